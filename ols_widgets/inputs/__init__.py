@@ -1,0 +1,1 @@
+"""Bundled data, users' files, and named columns turned into X and y."""

@@ -1,0 +1,1 @@
+"""Scenes, their two back ends, the printouts and the exhibits."""

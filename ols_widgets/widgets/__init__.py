@@ -1,0 +1,1 @@
+"""One file per widget, on a small base and one browser shell."""

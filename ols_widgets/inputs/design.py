@@ -1,0 +1,241 @@
+"""From named columns to X and y."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ols_widgets.core.fit import Fit
+from ols_widgets.core.sample import Array, Sample
+from ols_widgets.errors import DataError
+from ols_widgets.inputs.columns import Columns, columns_of, listing, plain
+from ols_widgets.inputs.encoding import Encoder, Term
+from ols_widgets.inputs.variables import (
+    as_levels,
+    check_levels,
+    check_quantity,
+    level_name,
+    variable,
+)
+
+MOST_CELLS = 200_000_000
+
+
+@dataclass(frozen=True)
+class Design:
+    """X (n × k) and y (n), with a name for each column of X and the columns of each x."""
+
+    X: Array
+    y: Array
+    names: tuple[str, ...]
+    terms: dict[str, tuple[int, ...]]
+    sample: Sample
+
+
+def regress(
+    data: Any,
+    y: Any,
+    xs: Any,
+    constant: bool = True,
+    *,
+    categorical: Any = (),
+    base: Mapping[Any, Any] | None = None,
+) -> Fit:
+    """Regress the column named `y` on a constant and the columns named in `xs`.
+
+    `data` is a pandas or polars frame, or a dict of columns. Rows that lack one of these
+    variables are dropped. A text column becomes dummies against its first level, or against the
+    one in `base={"region": "North"}`. `categorical=["region"]` does the same for numeric codes.
+    """
+    d = design(data, y, xs, constant, categorical=categorical, base=base)
+    return Fit(d.X, d.y, d.names, d.sample)
+
+
+def design(
+    data: Any,
+    y: Any,
+    xs: Any,
+    constant: bool = True,
+    *,
+    categorical: Any = (),
+    base: Mapping[Any, Any] | None = None,
+) -> Design:
+    """The X and y that `regress` fits, in new arrays. Collinear columns are let through."""
+    table, constant = columns_of(data), bool(constant)
+    places = [table.find(name) for name in (y, *_several(xs))]
+    names = [str(table.labels[j]) for j in places]
+    if not isinstance(base, Mapping | None):
+        raise DataError('base names a level for each variable, as in base={"region": "North"}.')
+    bases = {table.find(name): level for name, level in (base or {}).items()}
+    chosen = {*map(table.find, _several(categorical)), *bases}
+    _check_roles(table, places, chosen, constant)
+
+    variables = [
+        as_levels(name, table.values(j))
+        if j in chosen
+        else variable(name, table.values(j), table.rows)
+        for name, j in zip(names, places, strict=True)
+    ]
+    if isinstance(variables[0], pd.Categorical):
+        levels = list(variables[0].categories)
+        raise DataError(
+            f"y must be a number, but {names[0]!r} holds categories ({listing(levels, 4)}). "
+            f"Choose another y, or make a 0/1 column of one level with ==."
+        )
+    variables, rows, notes = _complete_rows(names, variables, table.rows)
+    n = len(rows)
+
+    terms, columns = [], []
+    # Without a constant, the first set of dummies takes its place and so keeps every level.
+    needs_base = constant
+    for name, j, values in zip(names[1:], places[1:], variables[1:], strict=True):
+        if isinstance(values, pd.Categorical):
+            term, values = _levels_term(name, values, table, j in chosen)
+            if needs_base or j in bases:
+                term = replace(term, base=term.place(bases[j]) if j in bases else 0)
+            notes += _describe(term)
+            needs_base = True
+        else:
+            check_quantity(name, values)
+            term = Term(name)
+        terms.append(term)
+        columns.append(values)
+
+    encoder = Encoder(tuple(terms), constant)
+    if n * encoder.k > MOST_CELLS:
+        raise DataError(
+            f"X would have {n:,} rows and {encoder.k} columns, and the limit is {MOST_CELLS:,} "
+            "numbers. Use fewer rows, variables or levels."
+        )
+    if _ends_in_total([v for v in variables if isinstance(v, np.ndarray)]):
+        notes.append(
+            f"Row {rows[-1]} equals the sum of the rows above it. If it is a total, leave it out."
+        )
+    sample = Sample(names[0], rows, (*table.attrs.get("cautions", ()), *notes), encoder)
+    return Design(encoder.matrix(columns, n), np.array(variables[0]), *_layout(encoder), sample)
+
+
+def usable_columns(data: Any) -> tuple[list[str], list[str]]:
+    """The names that can serve as y, and those that can be among the xs."""
+    table = columns_of(data)
+    ys, xs = [], []
+    for name in map(str, table.labels):
+        try:
+            values = variable(name, table.values(table.find(name)), table.rows)
+            (values,), _, _ = _complete_rows([name], [values], table.rows)
+            if isinstance(values, pd.Categorical):
+                _levels_term(name, values, table, chosen=False)
+            else:
+                check_quantity(name, values)
+                ys.append(name)
+            xs.append(name)
+        except DataError:
+            continue
+    return ys, xs
+
+
+def _several(names: Any) -> list[Any]:
+    if names is None:
+        return []
+    if isinstance(names, str | pd.DataFrame) or not hasattr(names, "__iter__"):
+        return [names]
+    return list(names)
+
+
+def _check_roles(table: Columns, places: list[int], chosen: set[int], constant: bool) -> None:
+    y, *xs = places
+    if y in xs:
+        raise DataError(
+            f"{table.labels[y]!r} is y and also among the xs, so it would explain itself. "
+            "Take it out of the xs."
+        )
+    if len(set(xs)) < len(xs):
+        twice = next(j for j in xs if xs.count(j) > 1)
+        raise DataError(f"{table.labels[twice]!r} is among the xs twice. List it once.")
+    if unused := chosen.difference(xs):
+        raise DataError(
+            f"{table.labels[min(unused)]!r} is named in categorical or base, but not among the xs."
+        )
+    if not xs and not constant:
+        raise DataError("The model is empty. Name at least one x, or keep the constant.")
+
+
+def _complete_rows(
+    names: list[str], variables: list[Any], rows: pd.Index
+) -> tuple[list[Any], pd.Index, list[str]]:
+    """The rows that have every variable, their labels, and a note on the rest."""
+    if not len(rows):
+        raise DataError("The data have no rows.")
+    gaps = {}
+    for name, values in zip(names, variables, strict=True):
+        if isinstance(values, pd.Categorical):
+            if (missing := values.codes < 0).any():
+                gaps[name] = missing
+        elif not np.isfinite(values).all():
+            if (infinite := np.isinf(values)).any():
+                raise DataError(
+                    f"{name!r} is infinite in row {rows[infinite.argmax()]}, perhaps from the log "
+                    "of 0 or a division by 0. Correct the cell, or leave the row out."
+                )
+            gaps[name] = np.isnan(values)
+    if not gaps:
+        return variables, rows, []
+    keep = np.flatnonzero(~np.logical_or.reduce(list(gaps.values())))
+    counts = ", ".join(f"{name}: {np.count_nonzero(gap)}" for name, gap in gaps.items())
+    if not len(keep):
+        raise DataError(
+            f"None of the {len(rows)} rows has a value for every variable (missing in {counts}). "
+            "Leave out the variable that lacks most."
+        )
+    note = f"{len(rows) - len(keep)} of {len(rows)} rows dropped for missing values ({counts})."
+    return [values[keep] for values in variables], rows.take(keep), [note]
+
+
+def _levels_term(
+    name: str, values: pd.Categorical, table: Columns, chosen: bool
+) -> tuple[Term, Array]:
+    """The levels that occur, and each row's position among them."""
+    occurs = np.bincount(values.codes) > 0
+    levels = [
+        level_name(level) for level in np.asarray(values.categories, object)[occurs.nonzero()]
+    ]
+    check_levels(name, levels, len(values), chosen)
+    labels = table.attrs.get("value_labels", {}).get(name, {})
+    labels = {level_name(code): label for code, label in labels.items()}
+    shown = [labels.get(level, level) for level in levels]
+    term = Term(name, tuple(levels), tuple(shown if len(set(shown)) == len(shown) else levels))
+    return term, (occurs.cumsum() - 1.0)[values.codes]
+
+
+def _describe(term: Term) -> list[str]:
+    if term.base is None:
+        notes = [f"{term.name} has a dummy for every level, in place of the constant."]
+    else:
+        notes = [f"The base level of {term.name} is {term.shown[term.base]}."]
+    spelt: dict[str, str] = {}
+    for level in term.shown:
+        if (first := spelt.setdefault(plain(level), level)) != level:
+            notes.append(f"{first!r} and {level!r} count as different levels of {term.name}.")
+    return notes
+
+
+def _ends_in_total(quantities: list[Array]) -> bool:
+    return len(quantities[0]) > 3 and all(
+        abs(values[:-1].sum() - values[-1]) < 1e-3 * abs(values[-1]) for values in quantities
+    )
+
+
+def _layout(encoder: Encoder) -> tuple[tuple[str, ...], dict[str, tuple[int, ...]]]:
+    """A different name for each column of X, and the columns that belong to each x."""
+    names = ["constant"] if encoder.constant else []
+    terms = {}
+    for term in encoder.terms:
+        start = len(names)
+        for name in term.names:
+            while name in names:
+                name += " (column)"
+            names.append(name)
+        terms[term.name] = tuple(range(start, len(names)))
+    return tuple(names), terms

@@ -1,0 +1,135 @@
+"""How a model's variables become rows of X, for the sample and for new data alike."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ols_widgets.core.sample import Array
+from ols_widgets.errors import DataError
+from ols_widgets.inputs.columns import columns_of, is_polars, listing, plain
+from ols_widgets.inputs.variables import as_levels, level_name, variable
+
+
+@dataclass(frozen=True)
+class Term:
+    """One x: a quantity, or levels with a dummy for all but the base.
+
+    `shown` holds the levels as the user sees them, which are value labels where a file has them.
+    """
+
+    name: str
+    levels: tuple[str, ...] = ()
+    shown: tuple[str, ...] = ()
+    base: int | None = None
+
+    @property
+    def dummies(self) -> list[int]:
+        return [i for i in range(len(self.levels)) if i != self.base]
+
+    @property
+    def names(self) -> list[str]:
+        """The names of its columns in X."""
+        if not self.levels:
+            return [self.name]
+        return [f"{self.name}[{self.shown[i]}]" for i in self.dummies]
+
+    def place(self, level: Any) -> int:
+        """The position of a level, given as it is stored or as it is shown."""
+        wanted = level_name(level)
+        for known in (self.levels, self.shown):
+            if wanted in known:
+                return known.index(wanted)
+        raise DataError(
+            f"{self.name!r} has no level {wanted!r} in the rows that the model is fitted to. "
+            f"Its levels are {listing(self.shown, 20)}."
+        )
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """What a model remembers of its constant, variables and levels."""
+
+    terms: tuple[Term, ...]
+    constant: bool
+
+    @property
+    def k(self) -> int:
+        return self.constant + sum(len(term.dummies) if term.levels else 1 for term in self.terms)
+
+    def matrix(self, columns: list[Array], n: int) -> Array:
+        """X (n × k) from each term's numbers or, for levels, their positions (NaN if missing)."""
+        X = np.empty((n, self.k), order="F")
+        j = int(self.constant)
+        X[:, :j] = 1.0
+        for term, column in zip(self.terms, columns, strict=True):
+            if term.levels:
+                block = X[:, j : j + len(term.dummies)]
+                block.T[:] = np.equal.outer(term.dummies, column)
+                block[np.isnan(column)] = np.nan
+                j += block.shape[1]
+            else:
+                X[:, j] = column
+                j += 1
+        return X
+
+    def __call__(self, new: Any) -> tuple[Array, Any]:
+        """The rows of X for new data, and their labels. A missing value gives NaN."""
+        if isinstance(new, pd.Series):
+            new = self._from_series(new)
+        elif isinstance(new, list | tuple) and new and all(isinstance(r, Mapping) for r in new):
+            new = pd.DataFrame(list(new))
+        elif not (
+            isinstance(new, pd.DataFrame | Mapping) or (is_polars(new) and hasattr(new, "lazy"))
+        ):
+            return self._from_array(new)
+        data = columns_of(new)
+        columns = []
+        for term in self.terms:
+            values = data.values(data.find(term.name))
+            if term.levels:
+                levels = as_levels(term.name, values).remove_unused_categories()
+                places = np.array([*map(term.place, levels.categories), np.nan])
+                columns.append(places[levels.codes])
+                continue
+            numbers = variable(term.name, values, data.rows)
+            if isinstance(numbers, pd.Categorical):
+                raise DataError(
+                    f"{term.name!r} is a number in this model, but the new data have "
+                    f"{listing(numbers.categories, 3)}."
+                )
+            columns.append(numbers)
+        return self.matrix(columns, len(data.rows)), data.rows
+
+    def _from_series(self, new: pd.Series) -> Any:
+        """A Series is one row of a frame or, for a model with one x, that column."""
+        if len(self.terms) == 1:
+            name = self.terms[0].name
+            is_row = plain(name) in map(plain, new.index)
+            if plain(new.name) == plain(name) or (not is_row and new.index.dtype.kind in "iuM"):
+                return {name: new}
+        return pd.DataFrame([new])
+
+    def _from_array(self, new: Any) -> tuple[Array, None]:
+        """Values without names: one for each x in the model's order, or whole rows of X."""
+        names, k = [term.name for term in self.terms], self.k
+        table = np.atleast_1d(np.array(new, dtype=object))
+        advice = f"Give the values by name, as in predict({dict.fromkeys(names, ...)})."
+        advice = advice.replace(": Ellipsis", ": ...")
+        if table.ndim == 1 and len(names) == 1:
+            if len(table) == k > 1 and self.constant and table[0] == 1:
+                raise DataError(f"This could be one row of X or {k} values of one x. {advice}")
+            table = table[:, None]
+        table = np.atleast_2d(table)
+        if table.ndim == 2 and table.shape[1] == len(names):
+            return self(dict(zip(names, table.T, strict=True)))[0], None
+        if table.ndim == 2 and table.shape[1] == k:
+            X = pd.DataFrame(table).apply(pd.to_numeric, errors="coerce").to_numpy(float)
+            if not np.isnan(X).any() and (not self.constant or (X[:, 0] == 1).all()):
+                return X, None
+        raise DataError(
+            f"The model needs {len(names)} values in each row, but the new data have shape "
+            f"{table.shape}. {advice}"
+        )

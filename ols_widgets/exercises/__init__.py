@@ -1,0 +1,1 @@
+"""Exercises, drills, and the named mistakes behind their feedback."""

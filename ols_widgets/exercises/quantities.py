@@ -1,0 +1,156 @@
+"""The quantities that a question can ask for, each as one step from earlier ones.
+
+A formula's parameter names say what it needs: other quantities, or the inputs in `INPUTS`. So a
+wrong value put in at one step flows through all later steps, as it does in a student's working.
+Names follow `Fit` where it has the same quantity.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ols_widgets.core.sample import Array
+
+Formula = Callable[..., Any]
+
+INPUTS = {
+    "X": "the n×k matrix of regressors, with its column of ones",
+    "y": "the n observations to be explained",
+    "A": "the invertible k×k matrix in X* = XA",
+    "c": "the k weights in c'b",
+    "trial": "k trial coefficients",
+    "x_new": "a new row of X",
+    "log_y": "True if y is a natural logarithm",
+    "log_columns": "the positions of the columns of X that are natural logarithms",
+}
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A label for people and a formula. `also` is a second formula that counts as right.
+
+    `size` and `one_unit` go to `compare.Precision`.
+    """
+
+    label: str
+    formula: Formula
+    size: Formula | None = None
+    one_unit: bool = False
+    also: Formula | None = None
+
+
+def t_quantile(df: int, level: float) -> float:
+    """The multiple of a standard error that gives a two-sided interval at this level."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(df, (1 + level) / 2))
+
+
+def interval(centre: Array, margin: Array) -> Array:
+    """Lower and upper limits, in the last axis."""
+    return np.stack([centre - margin, centre + margin], axis=-1)
+
+
+def _lengths(X: Array) -> Array:
+    return np.linalg.norm(X, axis=0)
+
+
+def _variation(values: Array) -> float:
+    return float(np.sum((values - values.mean()) ** 2))
+
+
+def _diagonal_size(matrix: Array) -> Array:
+    return np.sqrt(np.abs(np.outer(np.diag(matrix), np.diag(matrix))))
+
+
+QUANTITIES: dict[str, Quantity] = {
+    "n": Quantity("the number of observations n", lambda X: X.shape[0]),
+    "k": Quantity("the number of coefficients k", lambda X: X.shape[1]),
+    "df": Quantity("the degrees of freedom n − k", lambda n, k: n - k),
+    "xtx": Quantity("X'X", lambda X: X.T @ X, lambda xtx: _diagonal_size(xtx)),
+    "xty": Quantity("X'y", lambda X, y: X.T @ y, lambda X, yty: _lengths(X) * np.sqrt(yty)),
+    "yty": Quantity("y'y", lambda y: y @ y),
+    "xtx_inv": Quantity(
+        "(X'X)⁻¹", lambda xtx: np.linalg.inv(xtx), lambda xtx_inv: _diagonal_size(xtx_inv)
+    ),
+    "b": Quantity(
+        "the estimates b, (3.9)",
+        lambda xtx_inv, xty: xtx_inv @ xty,
+        lambda X, yty: np.sqrt(yty) / _lengths(X),
+    ),
+    "sum_of_squares": Quantity(
+        "S at the trial coefficients, (3.6)", lambda X, y, trial: np.sum((y - X @ trial) ** 2)
+    ),
+    "gradient": Quantity(
+        "the gradient of S at the trial coefficients, (3.7)",
+        lambda xtx, xty, trial: -2 * xty + 2 * xtx @ trial,
+        lambda xty: 100 * np.abs(xty),
+    ),
+    "y_hat": Quantity("the fitted values ŷ, (3.14)", lambda X, b: X @ b, one_unit=True),
+    "e": Quantity(
+        "the residuals e, (3.5)",
+        lambda y, y_hat: y - y_hat,
+        lambda yty: np.sqrt(yty),
+        one_unit=True,
+    ),
+    "H": Quantity("the hat matrix H, (3.15)", lambda X, xtx_inv: X @ xtx_inv @ X.T, one_unit=True),
+    "M": Quantity("the matrix M, (3.12)", lambda H: np.eye(len(H)) - H, one_unit=True),
+    "leverage": Quantity(
+        "the leverages hᵢ", lambda X, xtx_inv: np.sum(X @ xtx_inv * X, axis=1), one_unit=True
+    ),
+    "b_star": Quantity("the estimates b* on XA", lambda A, b: np.linalg.solve(A, b)),
+    "prediction": Quantity("the fitted value at a new row", lambda x_new, b: x_new @ b),
+    "residual_ss": Quantity(
+        "the residual sum of squares e'e", lambda e: np.sum(e**2), lambda yty: 1e-8 * yty
+    ),
+    "s2": Quantity("s², (3.22)", lambda residual_ss, df: residual_ss / df),
+    "s": Quantity("the standard error of the regression s", lambda s2: np.sqrt(s2)),
+    "sigma2": Quantity("σ² if it is given, and otherwise s²", lambda s2: s2),
+    "cov": Quantity(
+        "the covariance matrix of b, (3.19)",
+        lambda sigma2, xtx_inv: sigma2 * xtx_inv,
+        lambda cov: _diagonal_size(cov),
+    ),
+    "se": Quantity("the standard errors of b", lambda cov: np.sqrt(np.diag(cov))),
+    "t": Quantity("the t-values", lambda b, se: b / se, lambda: 1.0),
+    "level": Quantity("the confidence level, 0.95 unless it is given", lambda: 0.95),
+    "critical_t": Quantity("the critical value of t", lambda df, level: t_quantile(df, level)),
+    "confidence_intervals": Quantity(
+        "the confidence intervals, a row of two limits per coefficient",
+        lambda b, se, critical_t: interval(b, critical_t * se),
+    ),
+    "b_correlation": Quantity(
+        "the correlation matrix of b", lambda cov: cov / _diagonal_size(cov), one_unit=True
+    ),
+    "combination": Quantity("c'b", lambda c, b: c @ b),
+    "combination_variance": Quantity("the variance of c'b", lambda c, cov: c @ cov @ c),
+    "combination_se": Quantity(
+        "the standard error of c'b", lambda combination_variance: np.sqrt(combination_variance)
+    ),
+    "residual_variance": Quantity(
+        "the variances of the residuals, (3.23)",
+        lambda sigma2, leverage: sigma2 * (1 - leverage),
+        one_unit=True,
+    ),
+    "total_ss": Quantity("the total sum of squares y'Ny", lambda y: _variation(y)),
+    "explained_ss": Quantity(
+        "the explained sum of squares b'X'NXb",
+        lambda y_hat: _variation(y_hat),
+        lambda total_ss: total_ss,
+    ),
+    "r2": Quantity("R², (3.24)", lambda explained_ss, total_ss: explained_ss / total_ss, lambda: 1),
+    "r2_uncentered": Quantity("the uncentred R²", lambda residual_ss, yty: 1 - residual_ss / yty),
+    "r2_adjusted": Quantity(
+        "the adjusted R², (3.25)", lambda r2, n, df: 1 - (n - 1) / df * (1 - r2), lambda: 1
+    ),
+    "percent_effect": Quantity(
+        "the effects in per cent when y is a logarithm, 100·b or 100·(exp(b) − 1)",
+        lambda b: 100 * b,
+        also=lambda b: 100 * np.expm1(b),
+    ),
+    "exact_percent_effect": Quantity(
+        "the exact effects in per cent, 100·(exp(b) − 1)", lambda b: 100 * np.expm1(b)
+    ),
+}

@@ -1,0 +1,169 @@
+"""Judging an answer: right, a named mistake, the wrong shape, or just wrong.
+
+    judge(answer, "s2", Working(X, y))                          # any quantity, on any data
+    judge(answer, "se", Working(X, y), entry=1)                 # one entry of it
+    judge(answer, "s2", Working(X, y), earlier={"e": their_e})  # with follow-through
+    judge_value(answer, 42.0)                                   # a value outside the catalogue
+
+No message holds a number from the right answer, beyond its shape.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from ols_widgets.core.sample import Array
+from ols_widgets.exercises.compare import Precision, as_numbers, describe_shape, is_blank
+from ols_widgets.exercises.mistakes import Mistake
+from ols_widgets.exercises.quantities import QUANTITIES
+from ols_widgets.exercises.working import MissingInput, Working, steps_before
+
+Status = Literal[
+    "right", "follows", "mistake", "too rounded", "wrong shape", "wrong", "unreadable", "blank"
+]
+Entry = int | tuple[int, ...] | None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What an answer is worth, and a plain-text sentence for the student.
+
+    | status | The answer |
+    |---|---|
+    | right | agrees with the right value |
+    | follows | is wrong, but right given the student's own earlier answers |
+    | mistake | agrees with what `mistake` would give |
+    | too rounded | may be right, but has one digit, or fits a named mistake just as well |
+    | wrong shape, wrong | fits nothing known |
+    | unreadable | is not made of real numbers |
+    | blank | is None or `...` |
+    """
+
+    status: Status
+    message: str
+    mistake: Mistake | None = None
+
+    @property
+    def right(self) -> bool:
+        return self.status == "right"
+
+
+RIGHT = Verdict("right", "Right.")
+BLANK = Verdict("blank", "Not attempted.")
+_FOLLOWS = Verdict("follows", "This step is right, but it carries an earlier slip forward.")
+_TOO_ROUNDED = Verdict(
+    "too rounded", "This is rounded too far to tell whether it is right. Give more digits."
+)
+
+
+def judge(
+    answer: Any,
+    quantity: str,
+    working: Working,
+    *,
+    entry: Entry = None,
+    earlier: Mapping[str, Any] | None = None,
+) -> Verdict:
+    """Judge an answer to a quantity in `QUANTITIES`, or to one `entry` (an index) of it.
+
+    `earlier` holds the student's own answers to other whole quantities, by name. Those that are
+    unusable (blank, misshapen, not finite, all zero) or that this one does not need are ignored.
+    """
+    verdict = _judge(answer, quantity, working, entry)
+    if verdict.status in ("right", "blank", "unreadable") or not earlier:
+        return verdict
+    theirs = {}
+    for name in earlier.keys() & steps_before(quantity):
+        value, shape = as_numbers(earlier[name]), np.shape(working[name])
+        if value is None or value.shape != np.squeeze(working[name]).shape:
+            continue
+        if np.isfinite(value).all() and value.any():
+            theirs[name] = value.reshape(shape)
+    try:
+        if not theirs or not _judge(answer, quantity, working.given(**theirs), entry).right:
+            return verdict
+    except ValueError:  # Their own X'X is singular, say, so nothing follows from it.
+        return verdict
+    sound = all(_judge(value, name, working, None).right for name, value in theirs.items())
+    return RIGHT if sound else _FOLLOWS
+
+
+def judge_value(
+    answer: Any,
+    right: Any,
+    mistaken: Iterable[tuple[Mistake, Any]] = (),
+    precision: Precision | None = None,
+) -> Verdict:
+    """Judge an answer against a value, and against pairs of a mistake and what it would give.
+
+    A Python int as the right value is a count, and must be met exactly.
+    """
+    if is_blank(answer):
+        return BLANK
+    given, value = as_numbers(answer), np.asarray(right, dtype=float).squeeze()
+    wanted = describe_shape(value.shape)
+    if given is None:
+        return Verdict("unreadable", f"This cannot be read as numbers. The answer is {wanted}.")
+    precision = precision or Precision()
+    if precision.same(given, value):
+        return RIGHT
+    rivals = _rivals(mistaken, given.shape, value, precision)
+    count = isinstance(right, int)
+    for agrees in (precision.same,) if count else (precision.rounds_to, precision.near):
+        mistake = next((mistake for mistake, wrong in rivals if agrees(given, wrong)), None)
+        if agrees(given, value):
+            return _TOO_ROUNDED if mistake else RIGHT
+        if mistake and not count and precision.rounds_to(given, value, digits=1):
+            return _TOO_ROUNDED
+        if mistake:
+            return Verdict("mistake", mistake.message, mistake)
+    if given.shape != value.shape:
+        found = describe_shape(given.shape)
+        return Verdict("wrong shape", f"The answer is {wanted}, but you gave {found}.")
+    if not np.isfinite(given).all():
+        return Verdict("wrong", "This holds NaN or infinity. Look for the step where it enters.")
+    if not count and precision.rounds_to(given, value, digits=1):
+        return _TOO_ROUNDED
+    return Verdict("wrong", "This is not right, and it matches none of the usual mistakes.")
+
+
+def _judge(answer: Any, name: str, working: Working, entry: Entry) -> Verdict:
+    right, quantity = working[name], QUANTITIES[name]
+
+    def pick(value: Any) -> Any:
+        return value if entry is None else np.asarray(value)[entry]
+
+    try:
+        size = working.evaluate(quantity.size) if quantity.size else None
+    except MissingInput:
+        size = None
+    precision = Precision(pick(size) if np.ndim(size) else size, quantity.one_unit)
+
+    def mistaken() -> Iterable[tuple[Mistake, Any]]:
+        for mistake, value in working.mistaken(name):
+            if entry is None or np.shape(value) == np.shape(right):
+                yield mistake, pick(value)
+            elif mistake.key == "no_constant" and np.ndim(value) == np.ndim(right):
+                # Every entry but the constant's own has moved up by one place.
+                absent = np.subtract(np.shape(right), np.shape(value))
+                yield mistake, pick(np.pad(value, [(a, 0) for a in absent], constant_values=np.inf))
+
+    verdict = judge_value(answer, pick(right), mistaken(), precision)
+    if quantity.also and not verdict.right:
+        other = judge_value(answer, pick(working.evaluate(quantity.also)), mistaken(), precision)
+        return other if other.right else verdict
+    return verdict
+
+
+def _rivals(
+    mistaken: Iterable[tuple[Mistake, Any]], shape: tuple[int, ...], right: Array, by: Precision
+) -> list[tuple[Mistake, Array]]:
+    """The mistakes that give finite numbers of this shape, other than the right ones."""
+    values = ((mistake, np.asarray(value, dtype=float).squeeze()) for mistake, value in mistaken)
+    return [
+        (mistake, value)
+        for mistake, value in values
+        if value.shape == shape and np.isfinite(value).all() and not by.same(value, right)
+    ]

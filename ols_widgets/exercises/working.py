@@ -1,0 +1,124 @@
+"""A calculation from X and y to any quantity, in which any step can be replaced."""
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+from inspect import signature
+from typing import Any
+
+import numpy as np
+
+from ols_widgets.core.fit import Fit, fit
+from ols_widgets.errors import DataError
+from ols_widgets.exercises.mistakes import MISTAKES, Mistake
+from ols_widgets.exercises.quantities import INPUTS, QUANTITIES, Formula
+
+# The textbook formulas for these lose digits on ill-conditioned data. The solver does not.
+_FROM_SOLVER = {"xtx_inv", "b", "y_hat", "e", "leverage", "H"}
+_MOST_ROWS_FOR_SQUARE = 1000
+
+
+class MissingInput(DataError):
+    """A quantity needs an input that the working was not given."""
+
+
+class Working:
+    """The quantities in `QUANTITIES` for one set of data, computed on first use.
+
+        Working(X, y)["se"]                               # the right standard errors
+        Working(X, y, c=[0, 1, -1])["combination_se"]     # with a further input, see INPUTS
+        Working(X, y).given(e=their_e)["s2"]              # s² from somebody's own residuals
+        Working(residual_ss=90.0, n=12, k=3)["s2"]        # from a printout, without the rows
+
+    X is taken exactly as given, so it holds the column of ones. Vectors are 1-D.
+    """
+
+    def __init__(self, X: Any = None, y: Any = None, **known: Any) -> None:
+        known = {name: v for name, v in {"X": X, "y": y, **known}.items() if v is not None}
+        for name in known:
+            _require_known(name)
+        self._known = {name: _plain(name, value) for name, value in known.items()}
+        self._values = dict(self._known)
+
+    def given(self, **known: Any) -> "Working":
+        """A copy that takes these values as they are and derives later quantities from them."""
+        other = Working(**{**self._known, **known})
+        for name, value in self._values.items():
+            if name not in known and not known.keys() & steps_before(name):
+                other._values[name] = value
+        return other
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._values:
+            _require_known(name)
+            if name in INPUTS:
+                raise MissingInput(f"This needs {name}=, {INPUTS[name]}.")
+            steps = set(steps_before(name))
+            if name in _FROM_SOLVER and steps & self._known.keys() == steps & {"X", "y"}:
+                self._values[name] = getattr(self._fit, name)
+            else:
+                self._values[name] = self.evaluate(QUANTITIES[name].formula)
+        return self._values[name]
+
+    def evaluate(self, formula: Formula) -> Any:
+        """Call a function whose parameters are named after quantities and inputs."""
+        with np.errstate(all="ignore"):
+            return formula(*(self[name] for name in _needs(formula)))
+
+    def mistaken(self, name: str) -> Iterator[tuple[Mistake, Any]]:
+        """Each named mistake that bears on a quantity, with the value that it would give.
+
+        Mistakes in the last step come first. One made in several ways comes once for each way.
+        """
+        slips = [(mistake, slip) for mistake in MISTAKES.values() for slip in mistake.slips]
+        for step in (name, *steps_before(name)):
+            for mistake, slip in slips:
+                if step != next(iter(slip)):
+                    continue
+                try:
+                    if mistake.builds_square and self["n"] > _MOST_ROWS_FOR_SQUARE:
+                        continue
+                    wrong = {changed: self.evaluate(formula) for changed, formula in slip.items()}
+                    value = self.given(**wrong)[name]
+                except (ValueError, IndexError, TypeError, ZeroDivisionError):
+                    # On these data the mistake cannot be made, or ends in an error, not a number.
+                    continue
+                yield mistake, value
+
+    @cached_property
+    def _fit(self) -> Fit:
+        X = self["X"]
+        return fit(X, self._known.get("y", np.zeros(len(X))))
+
+
+@cache
+def steps_before(name: str) -> tuple[str, ...]:
+    """All that a quantity is derived from, the nearest steps first."""
+    steps = [name]
+    for step in steps:
+        if step in QUANTITIES:
+            steps += [need for need in _needs(QUANTITIES[step].formula) if need not in steps]
+    return tuple(steps[1:])
+
+
+@cache
+def _needs(formula: Formula) -> tuple[str, ...]:
+    return tuple(signature(formula).parameters)
+
+
+def _require_known(name: str) -> None:
+    if name not in QUANTITIES and name not in INPUTS:
+        raise DataError(
+            f"There is no quantity called {name!r}. Choose from {', '.join(QUANTITIES)}; "
+            f"the inputs are {', '.join(INPUTS)}."
+        )
+
+
+def _plain(name: str, value: Any) -> Any:
+    if name in ("n", "k", "df", "log_y", "log_columns"):
+        return value
+    array = np.asarray(value, dtype=float)
+    if name == "X":
+        return array[:, None] if array.ndim == 1 else array
+    if name in ("y", "b", "c", "trial", "x_new", "xty", "se") and array.size in array.shape:
+        return array.ravel()
+    return array

@@ -1,0 +1,107 @@
+"""Checked, owned copies of the user's arrays."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from ols_widgets.core.sample import Array
+from ols_widgets.errors import DataError
+
+BLOCK = 2048
+MAX_COLUMNS = 1000
+
+
+def numbers(values: Any, what: str) -> Array:
+    """`values` as an array of real numbers. A masked entry becomes NaN."""
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind in "OUS":
+            array = array.astype(float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise DataError(
+            f"{what} must be a rectangular array of numbers ({error}). "
+            "For a table with text or missing values, use ols.regress."
+        ) from None
+    if array.dtype.kind not in "biuf":
+        raise DataError(f"{what} must hold real numbers, but its type is {array.dtype}.")
+    if hasattr(type(values), "harden_mask"):
+        return np.where(values.mask, np.nan, array)
+    return array
+
+
+def require_finite(matrix: Array, labels: Sequence[str]) -> None:
+    """Name the first NaN or infinity in a matrix whose columns have these labels."""
+    if not np.isfinite(matrix).all():
+        row, column = np.argwhere(~np.isfinite(matrix))[0]
+        raise DataError(
+            f"{labels[column]} is {matrix[row, column]} in row {row} (counting from 0). "
+            "Mend or remove that row; ols.regress drops rows with missing values for you."
+        )
+
+
+def column_names(names: Sequence[Any] | None, k: int) -> tuple[str, ...]:
+    """One distinct name for each of k columns: x1, x2, ... unless given."""
+    if not 0 < k <= MAX_COLUMNS:
+        raise DataError(f"X has {k} columns. It needs at least 1 and at most {MAX_COLUMNS}.")
+    if names is None:
+        return tuple([f"x{j + 1}" for j in range(k)])
+    given = (names,) if isinstance(names, str) else tuple(map(str, names))
+    if len(given) != k:
+        raise DataError(f"X has {k} columns, but there are {len(given)} names.")
+    return given
+
+
+def require_enough_rows(n: int, k: int) -> None:
+    if n == 0:
+        raise DataError("There are no rows of data (n = 0).")
+    if n < k:
+        raise DataError(
+            f"There are n = {n} rows for k = {k} coefficients, and least squares needs n ≥ k. "
+            "Add rows or leave out variables."
+        )
+
+
+def unit_scale(size: float) -> float:
+    """The power of two that brings a positive size into [½, 1). Scaling by it never rounds."""
+    return math.ldexp(1.0, min(-math.frexp(size)[1], 1022))
+
+
+class Columns:
+    """The columns of [X y], stored as the k + 1 rows of `values`, with the range of each."""
+
+    def __init__(self, X: Any, y: Any, names: Sequence[Any] | None = None) -> None:
+        X, y = numbers(X, "X"), numbers(y, "y")
+        if X.ndim == 1:
+            X = X[:, None]
+        if X.ndim != 2:
+            raise DataError(f"X must have n rows and k columns, but its shape is {X.shape}.")
+        if y.ndim == 0 or y.shape[1:] not in ((), (1,)):
+            raise DataError(f"y must be one column of numbers, but its shape is {y.shape}.")
+        self.n, self.k = n, k = X.shape
+        if len(y) != n:
+            raise DataError(f"X has {n} rows but y has {len(y)}. Each needs one per observation.")
+        require_enough_rows(n, k)
+        self.names = column_names(names, k)
+
+        self.values = np.empty((k + 1, n))
+        for rows in self.blocks():  # A transposing copy is faster in pieces that fit the cache.
+            self.values[:k, rows] = X[rows].T
+        self.values[k] = y.reshape(n)
+        self.values.setflags(write=False)
+
+        self.low: list[float] = self.values.min(axis=1).tolist()
+        self.high: list[float] = self.values.max(axis=1).tolist()
+        if not math.isfinite(sum(self.low) + sum(self.high)):
+            labels = [f"Column {j} of X ({name})" for j, name in enumerate(self.names)]
+            require_finite(self.values.T, [*labels, "y"])
+        ranges = zip(self.low, self.high, strict=True)
+        self.scale = np.array([unit_scale(max(-low, high)) for low, high in ranges])
+
+    def blocks(self) -> Iterator[slice]:
+        return (slice(start, start + BLOCK) for start in range(0, self.n, BLOCK))
+
+    def scaled(self, rows: slice = slice(None)) -> Array:
+        """These rows of [X y], transposed, with every value inside (−1, 1)."""
+        return self.values[:, rows] * self.scale[:, None]

@@ -1,0 +1,120 @@
+"""A least squares problem given by its rows. Every result here is for the scaled columns."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from ols_widgets.core import newton, sweep
+from ols_widgets.core.columns import Columns
+from ols_widgets.core.products import cross_products, integer_cross_products, product
+from ols_widgets.core.sample import Array
+from ols_widgets.core.solution import EPSILON, RANK_TOLERANCE, Solution, round_off
+
+
+class Rows(Columns):
+    """[X y] with its solution, residuals, sums of squares and an orthonormal basis of S(X)."""
+
+    def solve(self) -> Solution:
+        """Take the usual path where it is accurate, and sweep otherwise."""
+        self.solution = newton.solve(self) or self._sweep()
+        return self.solution
+
+    def _sweep(self) -> Solution:
+        gram = integer_cross_products(map(self.scaled, self.blocks()))
+        ones = [j for j in range(self.k) if self.low[j] == self.high[j] == 1]
+        solution = sweep.solve(gram, self.names, self.scale, ones[0] if ones else None)
+
+        # A fit is perfect when e is no longer than the rounding of y, or when e is round-off by
+        # the test of rank and also negligible beside the variation in y.
+        b, lengths = solution.b, np.sqrt(sweep.to_float(gram.diagonal()))
+        length = math.sqrt(max(solution.residual_ss, 0.0))
+        limit = min(round_off(lengths[-1], b, lengths[:-1]), 1e-6 * math.sqrt(self.total_ss))
+        if length > max(limit, 2 * EPSILON * lengths[-1]):
+            return solution
+        real = np.abs(b) * lengths[:-1] > RANK_TOLERANCE * lengths[-1]
+        real |= np.abs(b) > 10 * length * np.sqrt(solution.inverse.diagonal())
+        return solution._replace(b=b * real + 0.0, b_low=solution.b_low * real, residual_ss=0.0)
+
+    @cached_property
+    def gram(self) -> Array:
+        """[X y]'[X y]."""
+        return np.add(*cross_products(map(self.scaled, self.blocks())))
+
+    @cached_property
+    def has_constant(self) -> bool:
+        """Whether ι lies in S(X), as a column or as a combination such as a full set of dummies."""
+        if any(map(float.__eq__, self.low[:-1], self.high)):
+            return True
+        scale, X = self.scale[:-1], self.values[:-1]
+        if self.solution.swept:
+            c = Rows(X.T, np.ones(self.n)).solve().b * 2  # its y is scaled to ½
+        else:
+            c = self.solution.inverse @ (X.sum(axis=1) * scale)
+            c += self.solution.inverse @ (X @ (1 - (c * scale) @ X) * scale)
+        gap = float(np.linalg.norm(1 - (c * scale) @ X))
+        if gap > round_off(math.sqrt(self.n), c, np.full(self.k, math.sqrt(self.n))):
+            return False  # settled without the columns' lengths, which are below √n
+        return gap <= round_off(math.sqrt(self.n), c, np.sqrt(self.gram.diagonal()[:-1]))
+
+    @cached_property
+    def total_ss(self) -> float:
+        """y'Ny, which is exactly zero if y is constant to rounding."""
+        total = _centred_ss(self.values[-1] * self.scale[-1])
+        size = max(-self.low[-1], self.high[-1]) * self.scale[-1]
+        return total if total > self.n * (EPSILON * size) ** 2 else 0.0
+
+    @cached_property
+    def explained_ss(self) -> float:
+        """b'X'NXb, as SST − SSR unless that is wrong or would cancel."""
+        difference = self.total_ss - self.solution.residual_ss
+        if self.has_constant and (difference > 1e-4 * self.total_ss or not self.total_ss):
+            return max(difference, 0.0)
+        b, X = self.solution.b * self.scale[:-1], self.values[:-1]
+        # Measuring X from its first row removes the constant before anything is rounded.
+        fitted = [b @ (X[:, rows] - X[:, :1]) for rows in self.blocks()]
+        explained = _centred_ss(np.concatenate(fitted))
+        return explained if explained > EPSILON**2 * 1e4 * self.total_ss else 0.0
+
+    @cached_property
+    def e(self) -> Array:
+        """y − Xb, from all the digits of b."""
+        b, b_low, _, residual_ss, _ = self.solution
+        if not residual_ss:
+            return np.zeros(self.n)
+        weights, low = np.append(-b, 1.0)[None], np.append(-b_low, 0.0)
+        parts = [np.add(*product(weights, self.scaled(rows), low))[0] for rows in self.blocks()]
+        e = np.concatenate(parts)
+        e[np.abs(e) < EPSILON * math.sqrt(residual_ss)] = 0.0
+        return e
+
+    @cached_property
+    def basis(self) -> "Basis":
+        return Basis(self.scaled()[:-1])
+
+
+class Basis:
+    """Orthonormal columns Q = X T that span S(X), however ill-conditioned X is.
+
+    A float64 QR gives a rough T. X T is then formed accurately, so it spans the right space and
+    is nearly orthonormal, and one Cholesky step finishes the job.
+    """
+
+    def __init__(self, Xt: Array) -> None:
+        self._rough = np.linalg.inv(np.linalg.qr(Xt.T, mode="r")).T
+        nearly = np.add(*product(self._rough, Xt))
+        self._polish = np.linalg.inv(np.linalg.cholesky(nearly @ nearly.T))
+        self.Qt = self._polish @ nearly
+        self.T = (self._polish @ self._rough).T
+
+    def quadratic(self, C: Array) -> Array:
+        """c'(X'X)⁻¹c for each row c of C, without cancellation."""
+        coordinates = self._polish @ np.add(*product(self._rough, C.T))
+        return (coordinates * coordinates).sum(axis=0)
+
+
+def _centred_ss(values: Array) -> float:
+    """The sum of squared deviations from the mean. It overwrites `values`."""
+    values -= values[0]
+    values -= values.sum() / len(values)
+    return float(values.dot(values))

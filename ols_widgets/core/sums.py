@@ -1,0 +1,71 @@
+"""A least squares problem given only by its cross products, as on a printout."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ols_widgets.core import sweep
+from ols_widgets.core.columns import column_names, numbers, require_enough_rows, unit_scale
+from ols_widgets.core.solution import Solution, round_off
+from ols_widgets.errors import DataError
+
+# Rounded cross products carry half the digits of the rows behind them.
+_TOLERANCE = 2e-8
+
+
+class Sums:
+    """X'X, X'y, y'y and n, checked and scaled. A diagonal entry of n marks the constant."""
+
+    def __init__(self, xtx: Any, xty: Any, yty: Any, n: Any, names: Sequence[Any] | None) -> None:
+        xtx = np.atleast_2d(numbers(xtx, "X'X"))
+        xty, yty = numbers(xty, "X'y").reshape(-1, 1), numbers(yty, "y'y").reshape(-1, 1)
+        self.k = k = len(xtx)
+        if xtx.shape != (k, k) or len(xty) != k or len(yty) != 1:
+            raise DataError(
+                "X'X must be k × k, X'y must have k entries and y'y one. Here X'X has shape "
+                f"{xtx.shape}, X'y has {len(xty)} entries and y'y has {len(yty)}."
+            )
+        count = numbers(n, "n")
+        if count.size != 1 or not float(count.item()).is_integer():
+            raise DataError(f"n must be a whole number of observations, not {n}.")
+        self.n = int(count.item())
+        require_enough_rows(self.n, k)
+        self.names = column_names(names, k)
+
+        gram = np.block([[xtx, xty], [xty.T, yty]]).astype(float)
+        if not np.isfinite(gram).all() or (gram.diagonal() < 0).any():
+            raise DataError("Cross products must be finite, and sums of squares at least zero.")
+        self.scale = np.array([unit_scale(math.sqrt(size)) for size in gram.diagonal()])
+        self.gram = gram * self.scale * self.scale[:, None]
+        if (lopsided := np.argwhere(np.abs(self.gram - self.gram.T) > 1e-12)).size:
+            i, j = lopsided[0]
+            raise DataError(
+                f"X'X must be symmetric, but entry [{i}, {j}] is {gram[i, j]} "
+                f"and entry [{j}, {i}] is {gram[j, i]}."
+            )
+        self._ones = next((j for j in range(k) if gram[j, j] == self.n), None)
+        self.has_constant = self._ones is not None
+        self.total_ss = self.explained_ss = math.nan
+        if self._ones is not None:
+            total = Fraction(gram[self._ones, k] * self.scale[k])
+            self.total_ss = float(Fraction(self.gram[k, k]) - total**2 / self.n)
+
+    def solve(self) -> Solution:
+        gram = sweep.to_fixed_point(self.gram)
+        solution = sweep.solve(gram, self.names, self.scale, self._ones, _TOLERANCE)
+        lengths = np.sqrt(self.gram.diagonal())
+        zero = round_off(lengths[-1], solution.b, lengths[:-1], _TOLERANCE) ** 2
+        if solution.residual_ss < -zero:
+            raise DataError(
+                "No data have these cross products: they make e'e negative. "
+                "Look for a mistyped entry, or copy more digits."
+            )
+        if solution.residual_ss <= zero:
+            solution = solution._replace(residual_ss=0.0)
+        if self.total_ss <= (2 * _TOLERANCE * lengths[-1]) ** 2:
+            self.total_ss = 0.0
+        self.explained_ss = float(np.maximum(self.total_ss - solution.residual_ss, 0.0))
+        return solution

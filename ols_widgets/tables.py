@@ -1,0 +1,134 @@
+"""Labelled numbers as text and as HTML. All rounding and escaping for display is here."""
+
+import html
+import math
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+UNDEFINED = "n/a"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """`digits` significant digits, without losing any of a whole part below 10 million."""
+    if not math.isfinite(value):
+        return UNDEFINED
+    if 10 ** (digits - 1) <= abs(value) < 1e7 or value == 0:
+        return f"{value + 0.0:.0f}"
+    return f"{value:.{digits}g}".replace("e+0", "e+").replace("e-0", "e-")
+
+
+def fixed(value: float, decimals: int = 3) -> str:
+    """A set number of decimals, for quantities without units such as R² and t."""
+    if not abs(value) < 1e7:
+        return number(value)
+    return f"{value:z.{decimals}f}"
+
+
+def probability(value: float) -> str:
+    """A p-value, which is never shown as zero."""
+    return "<0.0001" if value < 1e-4 else fixed(value, 4)
+
+
+def fitted(value: float, width: int) -> str:
+    """As many digits as fit in `width` characters, the way SAS prints a matrix."""
+    if not math.isfinite(value):
+        return UNDEFINED
+    candidates = (f"{value:z.{digits}g}" for digits in range(width, 0, -1))
+    return next(text for text in candidates if len(text) <= width)
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def escape(text: str) -> str:
+    """Text for HTML. Each $ and backslash gets its own element, so MathJax leaves it alone."""
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text))
+
+
+def text_width(text: str) -> int:
+    """The columns that text takes in a fixed-width font."""
+    if text.isascii():
+        return len(text)
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return len(text) + wide - sum(unicodedata.combining(letter) > 0 for letter in text)
+
+
+class Keyed(str):
+    """The text of a cell, with a key by which a widget can pick or highlight it."""
+
+    key: str
+
+    def __new__(cls, text: str, key: str = "") -> "Keyed":
+        cell = super().__new__(cls, text)
+        cell.key = key
+        return cell
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of text under an optional header. The first cell of each row is its label."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    def text(self) -> str:
+        rows = [self.header, *self.rows] if self.header else self.rows
+        widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
+        lines = [self.title] if self.title else []
+        for row in rows:
+            pads = [" " * (w - text_width(cell)) for cell, w in zip(row, widths, strict=True)]
+            cells = [pad + cell for pad, cell in zip(pads[1:], row[1:], strict=True)]
+            lines.append("  ".join([row[0] + pads[0], *cells]).rstrip())
+        return "\n".join(lines)
+
+    def html(self, roles: Mapping[str, str] | None = None) -> str:
+        """With `roles`, keyed cells become buttons, and those named there get that class."""
+
+        def content(cell: str) -> str:
+            if roles is None or not isinstance(cell, Keyed):
+                return escape(cell)
+            role = roles.get(cell.key, "")
+            return (
+                f'<button type="button" tabindex="{0 if role == "chosen" else -1}" class="{role}" '
+                f'data-pick="{html.escape(cell.key)}">{escape(cell)}</button>'
+            )
+
+        caption = (
+            '<caption style="caption-side:top;text-align:left;font-weight:bold;color:inherit">'
+            f"{escape(self.title)}</caption>"
+        )
+        head = "".join(
+            f'<th scope="col">{escape(cell)}</th>' if cell else "<td></td>" for cell in self.header
+        )
+        body = "".join(
+            f'<tr><th scope="row" style="text-align:left">{escape(label)}</th>'
+            + "".join(f"<td>{content(cell)}</td>" for cell in cells)
+            + "</tr>"
+            for label, *cells in self.rows
+        )
+        return (
+            f'<table style="margin-left:0">{caption if self.title else ""}'
+            f"{f'<thead><tr>{head}</tr></thead>' if head else ''}<tbody>{body}</tbody></table>"
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """Tables and the notes that go with them. It prints as text and displays as HTML."""
+
+    tables: Sequence[Table]
+    notes: Sequence[str] = ()
+
+    def text(self) -> str:
+        return "\n\n".join([*(table.text() for table in self.tables), *self.notes])
+
+    def html(self) -> str:
+        tables = "".join(table.html() for table in self.tables)
+        return f"<div>{tables}{''.join(f'<p>{escape(note)}</p>' for note in self.notes)}</div>"
+
+    __repr__ = text
+    _repr_html_ = html

@@ -32,6 +32,10 @@ class Columns:
             return self.labels.index(name)
         found = [j for j, label in enumerate(self.labels) if label == name]
         found = found or [j for j, label in enumerate(self.labels) if plain(label) == plain(name)]
+        if not found:
+            aliases = self.attrs.get("aliases", {})
+            known = [map(plain, aliases.get(label, ())) for label in self.labels]
+            found = [j for j, others in enumerate(known) if plain(name) in others]
         if len(found) == 1:
             return found[0]
         if not found:

@@ -113,7 +113,9 @@ def design(
         notes.append(
             f"Row {rows[-1]} equals the sum of the rows above it. If it is a total, leave it out."
         )
-    sample = Sample(names[0], rows, (*table.attrs.get("cautions", ()), *notes), encoder)
+    about = table.attrs.get("column_cautions", {})
+    cautions = [*table.attrs.get("cautions", ()), *(about[name] for name in names if name in about)]
+    sample = Sample(names[0], rows, (*cautions, *notes), encoder)
     return Design(encoder.matrix(columns, n), np.array(variables[0]), *_layout(encoder), sample)
 
 

@@ -12,6 +12,10 @@ _DRESSED = re.compile(
     rf"([-+(]?) ?({_CURRENCY}|%)? ?([-+(]?) ?([.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eED][-+]?\d+)?)"
     rf" ?(\)?) ?({_CURRENCY}|%)? ?([-)]?)"
 )
+# Most cells: digits with no mark, or with a point that cannot be grouping thousands.
+_PLAIN = re.compile(
+    r"[-+]?(?:(?![1-9]\d{0,2}\.\d{3}$)\d+(\.\d+)?(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?)"
+)
 _SIGNS = {"": 1.0, "+": 1.0, "-": -1.0, "()": -1.0}
 _TYPOGRAPHY = str.maketrans("−–‐’", "---'")
 
@@ -35,6 +39,9 @@ class Numeral(NamedTuple):
 
 def numeral(text: str) -> Numeral | None:
     """The readings of a cell, or None if it is not a number."""
+    if plain := _PLAIN.fullmatch(text):
+        value = float(text)
+        return Numeral(value, None if plain[1] else value)
     if not text.isascii():
         if any(unicodedata.category(letter) == "No" for letter in text):
             return None  # Normalising would make 102 of 10².

@@ -1,0 +1,112 @@
+"""Text whose columns are set apart by spaces."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from ols_widgets.inputs.numerals import numeral
+
+_TOKEN = re.compile(r'"[^"]*"(?=[ \t]|$)|[^ \t]+')
+_GAP = re.compile(r"[ \t]{2,}|\t")
+_SAMPLE = 2000
+
+
+def split_aligned(lines: list[str]) -> list[list[str]]:
+    """The cells of each line. A line that is no part of the table is one cell.
+
+    Any space ends a cell if that gives all rows one width. Otherwise cells hold spaces or are
+    blank, and wide gaps or the position on the line tell the columns apart.
+    """
+    lines = [re.sub("^# ", "  ", line) for line in lines]
+    above, data = data_lines(lines)
+    if not data:
+        return [_phrases(line) if _GAP.search(line) else _tokens(line) for line in lines]
+    spans = _spans(data) if any(_GAP.search(line.rstrip()) for line in data) else []
+    tokens, phrases = ({len(split(line)) for line in data} for split in (_tokens, _phrases))
+    even_phrases = len(phrases) == 1 and phrases != {1}
+    named = {len(_phrases(above))} == phrases and {len(_tokens(above))} != tokens
+    if even_phrases and (named or (len(tokens) > 1 and len(spans) <= min(phrases))):
+        width, splits = min(phrases), [_phrases]
+    elif len(tokens) == 1 or len(spans) < 2:
+        width, splits = (
+            Counter(len(_tokens(line)) for line in data).most_common(1)[0][0],
+            [_tokens, _phrases],
+        )
+    else:
+        width, splits = len(spans), []
+
+    def cells(line: str) -> list[str]:
+        for split in splits:
+            if len(parts := split(line)) == width:
+                return parts
+        if len(spans) == width and (placed := _place(line, spans)):
+            return placed
+        parts = _tokens(line)
+        if len(parts) == width and line == above:
+            return parts
+        if len(_phrases(line)) == width:
+            return _phrases(line)
+        lacks_row_names = line == above and len(parts) == width - 1
+        return parts if lacks_row_names or 2 * _count_numbers(parts) > len(parts) else [line]
+
+    return [cells(line) for line in lines]
+
+
+def data_lines(lines: list[str]) -> tuple[str, list[str]]:
+    """The line of words above the numbers, and a sample of the lines that hold them."""
+    shapes = [(len(parts), _count_numbers(parts)) for parts in map(_tokens, lines[:_SAMPLE])]
+    counts = Counter(shape for shape in shapes if shape[1])
+    if not counts:
+        return "", []
+    usual = max(counts, key=lambda shape: (counts[shape], shape[1]))
+    first, last = shapes.index(usual), len(shapes) - shapes[::-1].index(usual)
+    while first and shapes[first - 1][1] >= usual[1] > 1:
+        first -= 1
+    while last < len(shapes) and shapes[last][1] >= usual[1] > 1:
+        last += 1
+    words = [lines[i] for i in range(first) if not shapes[i][1] and re.search(r"[^\W_]", lines[i])]
+    return "".join(words[-1:]), [lines[i] for i in range(first, last) if shapes[i][1]]
+
+
+def _tokens(line: str) -> list[str]:
+    return [token.strip('"') for token in _TOKEN.findall(line)]
+
+
+def _phrases(line: str) -> list[str]:
+    return [phrase.strip('"') for phrase in _GAP.split(line.strip())]
+
+
+def _count_numbers(parts: list[str]) -> int:
+    return sum(numeral(part) is not None for part in parts)
+
+
+def _spans(lines: list[str]) -> list[tuple[int, int]]:
+    """Where the columns start and end: between the positions that are blank in every line."""
+    lines = [line.expandtabs() for line in lines]
+    used = np.zeros(max(map(len, lines)) + 2, bool)
+    for line in lines:
+        for token in _TOKEN.finditer(line):
+            used[token.start() + 1 : token.end() + 1] = True
+    edges = np.flatnonzero(np.diff(used)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _place(line: str, spans: list[tuple[int, int]]) -> list[str] | None:
+    """A line's cells by their position, or None if it runs across the columns."""
+    cells: list[list[str]] = [[] for _ in spans]
+    for phrase in re.finditer(r"[^ ]+(?: [^ ]+)*", line.expandtabs()):
+        pieces = [(phrase.group(), *phrase.span())]
+        if sum(a < phrase.end() and phrase.start() < b for a, b in spans) > 1:
+            tokens = _TOKEN.finditer(phrase.string, *phrase.span())
+            pieces = [(token.group(), *token.span()) for token in tokens]
+        for text, start, end in pieces:
+            overlaps = [min(end, b) - max(start, a) for a, b in spans]
+            if sum(overlap > 0 for overlap in overlaps) > 1:
+                return None
+            cells[overlaps.index(max(overlaps))].append(text.strip('"'))
+    is_prose = not _GAP.search(line.strip()) and not line.startswith(" ")
+    words = _tokens(line)
+    if is_prose and 2 * _count_numbers(words) < len(words) and not all(cells):
+        return None
+    return [" ".join(cell) for cell in cells]

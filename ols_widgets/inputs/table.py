@@ -1,0 +1,182 @@
+"""Finding the table among a file's titles, blank rows and notes."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ols_widgets.core.sample import Array
+from ols_widgets.errors import DataError
+from ols_widgets.inputs.cells import BLANK, MISSING, NUMBER, WORD, Grid, convert
+from ols_widgets.inputs.columns import listing
+from ols_widgets.inputs.header import column_names, find_header, is_remark, numeric_columns
+from ols_widgets.inputs.options import Options, Report
+
+_NOTE = re.compile(
+    r"(data )?(source|note|n\.b|fuente|fonte|nota|quelle|anmerkung|источник)s?\b[:. ].|[*†©]"
+    r"|copyright|\(\d+ rows",
+    re.IGNORECASE,
+)
+
+
+def table(grid: Grid, options: Options, report: Report) -> pd.DataFrame:
+    """The one table in a grid, with its numbers read."""
+    if not grid.kinds.any():
+        raise DataError("It is empty.")
+    header, start = find_header(grid, options.header_row)
+    rows = start + np.flatnonzero(grid.kinds[start:].any(1))
+    if not len(rows):
+        raise DataError(f"It has no rows of data below {grid.line(start - 1)!r}.")
+    _describe_top(grid, header, start, report)
+    labels = [grid.texts(i) for i in header]
+    places = _table_columns(grid, header, rows, report)
+    rows = rows[grid.kinds[np.ix_(rows, places)].any(1)]
+    rows = _without_headings(grid, header, rows, places, options, report)
+    if options.last_row is None:
+        rows = _without_notes(grid, rows, places, report)
+    if grid.separator:
+        labels = _check_widths(grid, header, labels, rows, report)
+    places = [j for j in places if grid.kinds[rows, j].any() or any(row[j] for row in labels)]
+    labels = [[row[j] for j in places] for row in labels]
+    if len(labels) == 1:
+        labels[0][0] = labels[0][0].removeprefix("# ")
+    names = column_names(labels, len(places), report)
+    columns = [grid.columns[j].take(rows) for j in places]
+    arrays = convert(names, columns, grid.separator, options, report)
+    return pd.DataFrame(dict(enumerate(arrays))).set_axis(names, axis=1)
+
+
+def _rows(rows: Any) -> str:
+    return f"Row{'s' * (len(rows) > 1)} {listing((i + 1 for i in rows), 5)}"
+
+
+def _describe_top(grid: Grid, header: list[int], start: int, report: Report) -> None:
+    above = np.flatnonzero(grid.kinds[: min([start, *header])].any(1))
+    if len(above):
+        report.notes.append(f"{_rows(above)}, above the table, left out: {grid.line(above[0])}")
+    if not header:
+        report.notes.append("There is no header, so the columns are called c1, c2, ...")
+    elif len(header) > 1:
+        report.notes.append(f"{_rows(header)} are read as the header.")
+
+
+def _table_columns(grid: Grid, header: list[int], rows: Array, report: Report) -> list[int]:
+    """The columns that hold anything, less jottings that a blank column sets apart."""
+    counts = (grid.kinds[rows] != BLANK).sum(0)
+    named = grid.kinds[header].any(0)
+    used = np.flatnonzero((counts > 0) | named)
+    places = []
+    for block in np.split(used, np.flatnonzero(np.diff(used) > 1) + 1):
+        if 2 * counts[block].max() >= counts.max() or (named[block].all() and counts[block].any()):
+            places += block.tolist()
+        elif grid.lengths[rows].min() <= block[0] and grid.separator:
+            places += block.tolist()  # Perhaps a row that is too long, which is checked later.
+        else:
+            report.notes.append(f"Cells beside the table, in column {block[0] + 1}, are left out.")
+    return places
+
+
+def _without_headings(
+    grid: Grid, header: list[int], rows: Array, places: list[int], options: Options, report: Report
+) -> Array:
+    """Leave out headings inside the table, and refuse a second table below it."""
+    kinds = grid.kinds[np.ix_(rows, places)]
+    numeric = numeric_columns(kinds)
+    numbers, words = (kinds[:, numeric] == NUMBER).sum(1), (kinds[:, numeric] == WORD).sum(1)
+    filled = (kinds != BLANK).sum(1)
+    is_data = (numbers > 0) & (words == 0) & (filled > 1)
+    last = np.flatnonzero(is_data).max(initial=0)
+    names = [grid.texts(i) for i in header]
+    headings = []
+    for i in np.flatnonzero((numbers == 0) & (words > 0)):
+        if i > last:
+            break
+        follows_gap = i > 0 and (rows[i] - rows[i - 1] > 1 or filled[i - 1] == 1)
+        if filled[i] > 1 and follows_gap and is_data[i + 1 : i + 4].any() and not options.last_row:
+            raise DataError(
+                f"It seems to hold a second table, from row {rows[i] + 1} ({grid.line(rows[i])}). "
+                f"Pass last_row={rows[i]} for the first table, or header_row={rows[i] + 1} for "
+                f"the second; last_row={rows[-1] + 1} reads them as one."
+            )
+        if grid.texts(rows[i]) in names or (filled[i] == 1 < len(places) and kinds[i, 0]):
+            headings.append(i)
+    if headings:
+        shown = grid.line(rows[headings[0]])
+        report.caution(f"{_rows(rows[headings])} of the file left out as a heading: {shown}")
+    return np.delete(rows, headings)
+
+
+def _without_notes(grid: Grid, rows: Array, places: list[int], report: Report) -> Array:
+    """Leave out the notes below the table."""
+    kinds = grid.kinds[np.ix_(rows, places)]
+    numeric = numeric_columns(kinds)
+    numbers, words = (kinds[:, numeric] == NUMBER).sum(1), (kinds[:, numeric] == WORD).sum(1)
+    filled = (kinds != BLANK).sum(1)
+    usual = np.median(filled[numbers > 0] if numbers.any() else filled)
+    gaps = np.flatnonzero(np.diff(rows) > 1) + 1
+    # A blank row sets notes apart only if the table has few of its own.
+    first_gap = gaps[gaps > len(rows) // 2].min(initial=len(rows)) if len(gaps) < 9 else len(rows)
+    wordiest = max(
+        len(grid.texts(i)[places[0]].split()) for i in rows[: min(50, len(rows) // 2 + 1)]
+    )
+
+    def is_note(i: int) -> bool:
+        first = next(filter(None, grid.texts(rows[i])))
+        apart = i >= first_gap
+        is_sentence = len(first.split()) > max(wordiest, 2) and starts_with_word(i)
+        if not numbers[i] and not (kinds[i] == MISSING).any() and numeric.any():
+            return bool(apart or words[i] or is_sentence or ":" in first or _NOTE.match(first))
+        if numbers[i] > 1 and not words[i] and filled[i] >= usual:
+            return False
+        if is_remark(grid, rows[i]) or (_NOTE.match(first) and len(first) > 2):
+            return True
+        is_short = 2 * filled[i] <= usual
+        return bool(is_sentence and (apart or words[i])) or bool(
+            starts_with_word(i) and apart and (is_short or words[i] > numbers[i])
+        )
+
+    def starts_with_word(i: int) -> bool:
+        return kinds[i][kinds[i] != BLANK][0] == WORD
+
+    end = len(rows)
+    while end > 1 and is_note(end - 1):
+        end -= 1
+    if end < len(rows):
+        tell = report.caution if numbers[end:].any() else report.notes.append
+        tell(f"{_rows(rows[end:])} of the file, below the table, left out: {grid.line(rows[end])}")
+    return rows[:end]
+
+
+def _check_widths(
+    grid: Grid, header: list[int], labels: list[list[str]], rows: Array, report: Report
+) -> list[list[str]]:
+    """Refuse rows of text whose values may have slipped into the wrong columns."""
+    kinds, lengths = grid.kinds[rows], grid.lengths[rows]
+    reach = kinds.shape[1] - (kinds != BLANK)[:, ::-1].argmax(1)
+    width = grid.lengths[header].max() if header else np.bincount(lengths).argmax()
+    if header and (lengths == width + 1).all() and 2 * (reach > width).sum() > len(rows):
+        # R leaves the column of row names out of the header.
+        first = grid.columns[0].take(rows)
+        counts_up = [first.cells[code] for code in first.codes[:3]] == ["1", "2", "3"]
+        is_index = counts_up or (grid.separator != "," and not first.is_numeric)
+        if len(set(first.codes)) == len(rows) and (is_index or grid.separator == " "):
+            return [["", *row[:-1]] for row in labels]
+    needed = max((j + 1 for row in labels for j, text in enumerate(row) if text), default=width)
+    short = lengths < needed
+    wrong = (reach > width) | (short & (grid.separator == " " or bool(short.all())))
+    usual = np.bincount(lengths).argmax()
+    wrong |= (lengths > usual) & (reach > needed)
+    if wrong.any():
+        i = wrong.argmax()
+        raise DataError(
+            f"Row {rows[i] + 1} ({grid.line(rows[i])}) has {min(lengths[i], reach[i])} values, but "
+            f"the table has {needed} columns. Put quotes around a value that contains the "
+            f"separator {grid.separator!r}, and NA for one that is missing. If the separator or "
+            "the header is another, pass separator= or header_row=."
+        )
+    if short.any():
+        report.caution(
+            f"{_rows(rows[short])} of the file had too few values; the last ones count as missing."
+        )
+    return labels

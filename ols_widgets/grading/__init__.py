@@ -1,0 +1,1 @@
+"""Graded assignments: release, run, mark and export."""

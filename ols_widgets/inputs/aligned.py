@@ -18,7 +18,6 @@ def split_aligned(lines: list[str]) -> list[list[str]]:
     Any space ends a cell if that gives all rows one width. Otherwise cells hold spaces or are
     blank, and wide gaps or the position on the line tell the columns apart.
     """
-    lines = [re.sub("^# ", "  ", line) for line in lines]
     above, data = data_lines(lines)
     if not data:
         return [_phrases(line) if _GAP.search(line) else _tokens(line) for line in lines]
@@ -36,19 +35,26 @@ def split_aligned(lines: list[str]) -> list[list[str]]:
     else:
         width, splits = len(spans), []
 
+    is_padded = all(_GAP.search(line.strip()) for line in data) and min(phrases) > 1
+
     def cells(line: str) -> list[str]:
+        parts = _tokens(line)
+        if line.startswith("# ") and len(parts) != width:  # NumPy writes its header as a comment.
+            return parts[1:] if line == above and len(parts) == width + 1 else [line]
+        is_wordy = is_padded and not _GAP.search(line) and 2 * _count_numbers(parts) <= len(parts)
+        if is_wordy and not (line == above and len(parts) in (width, width - 1)):
+            return [line]
         for split in splits:
-            if len(parts := split(line)) == width:
-                return parts
+            if len(found := parts if split is _tokens else split(line)) == width:
+                return found
         if len(spans) == width and (placed := _place(line, spans)):
             return placed
-        parts = _tokens(line)
-        if len(parts) == width and line == above:
+        if line == above and len(parts) == width:
             return parts
         if len(_phrases(line)) == width:
             return _phrases(line)
         lacks_row_names = line == above and len(parts) == width - 1
-        return parts if lacks_row_names or 2 * _count_numbers(parts) > len(parts) else [line]
+        return parts if lacks_row_names or 2 * _count_numbers(parts) >= len(parts) else [line]
 
     return [cells(line) for line in lines]
 
@@ -61,9 +67,14 @@ def data_lines(lines: list[str]) -> tuple[str, list[str]]:
         return "", []
     usual = max(counts, key=lambda shape: (counts[shape], shape[1]))
     first, last = shapes.index(usual), len(shapes) - shapes[::-1].index(usual)
-    while first and shapes[first - 1][1] >= usual[1] > 1:
+
+    def is_row(i: int) -> bool:
+        count = shapes[i][1]
+        return count >= max(usual[1] - 1, 2) or (2 * count >= usual[1] and "  " in lines[i].strip())
+
+    while first and is_row(first - 1):
         first -= 1
-    while last < len(shapes) and shapes[last][1] >= usual[1] > 1:
+    while last < len(shapes) and is_row(last):
         last += 1
     words = [lines[i] for i in range(first) if not shapes[i][1] and re.search(r"[^\W_]", lines[i])]
     return "".join(words[-1:]), [lines[i] for i in range(first, last) if shapes[i][1]]
@@ -89,7 +100,17 @@ def _spans(lines: list[str]) -> list[tuple[int, int]]:
         for token in _TOKEN.finditer(line):
             used[token.start() + 1 : token.end() + 1] = True
     edges = np.flatnonzero(np.diff(used)).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
+    spans: list[tuple[int, int]] = []
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        # The space in "New York" and "San José" may line up by chance.
+        if spans and start == spans[-1][1] + 1:
+            pairs = [
+                (line[spans[-1][0] : start].strip(), line[start:end].strip()) for line in lines
+            ]
+            if not all(map(all, pairs)) and not any(_count_numbers([*pair]) for pair in pairs):
+                start = spans.pop()[0]
+        spans.append((start, end))
+    return spans
 
 
 def _place(line: str, spans: list[tuple[int, int]]) -> list[str] | None:

@@ -12,6 +12,7 @@ from ols_widgets.core.sample import Array, Sample
 from ols_widgets.errors import DataError
 from ols_widgets.inputs.columns import Columns, columns_of, listing, plain
 from ols_widgets.inputs.encoding import Encoder, Term
+from ols_widgets.inputs.totals import ends_in_total
 from ols_widgets.inputs.variables import (
     as_levels,
     check_levels,
@@ -84,7 +85,10 @@ def design(
             f"y must be a number, but {names[0]!r} holds categories ({listing(levels, 4)}). "
             f"Choose another y, or make a 0/1 column of one level with ==."
         )
+    quantities = [values for values in variables if isinstance(values, np.ndarray)]
     variables, rows, notes = _complete_rows(names, variables, table.rows)
+    if ends_in_total(quantities) and rows[-1] == table.rows[-1]:
+        notes.append(f"Row {rows[-1]} is the sum of the rows above. If it is a total, drop it.")
     n = len(rows)
 
     terms, columns = [], []
@@ -108,10 +112,6 @@ def design(
         raise DataError(
             f"X would have {n:,} rows and {encoder.k} columns, and the limit is {MOST_CELLS:,} "
             "numbers. Use fewer rows, variables or levels."
-        )
-    if _ends_in_total([v for v in variables if isinstance(v, np.ndarray)]):
-        notes.append(
-            f"Row {rows[-1]} equals the sum of the rows above it. If it is a total, leave it out."
         )
     about = table.attrs.get("column_cautions", {})
     cautions = [*table.attrs.get("cautions", ()), *(about[name] for name in names if name in about)]
@@ -221,12 +221,6 @@ def _describe(term: Term) -> list[str]:
         if (first := spelt.setdefault(plain(level), level)) != level:
             notes.append(f"{first!r} and {level!r} count as different levels of {term.name}.")
     return notes
-
-
-def _ends_in_total(quantities: list[Array]) -> bool:
-    return len(quantities[0]) > 3 and all(
-        abs(values[:-1].sum() - values[-1]) < 1e-3 * abs(values[-1]) for values in quantities
-    )
 
 
 def _layout(encoder: Encoder) -> tuple[tuple[str, ...], dict[str, tuple[int, ...]]]:

@@ -126,7 +126,7 @@ def _parse(suffix: str, raw: bytes, options: Options, report: Report) -> pd.Data
     from ols_widgets.inputs.large import LARGE, read_tidy
     from ols_widgets.inputs.text import as_utf8, dialect, text_grid
 
-    raw = as_utf8(raw, options.encoding)
+    raw = as_utf8(raw, options.encoding, report)
     style = dialect(raw[:LARGE].decode(errors="ignore"), options.separator)
     if len(raw) > LARGE and (frame := read_tidy(raw, style, options, report)) is not None:
         return frame

@@ -19,16 +19,19 @@ _UNIT = re.compile(
 )
 
 
-def numeric_columns(kinds: Array) -> Array:
-    """Which columns hold numbers, judging by the rows that have any."""
+def tally(kinds: Array) -> tuple[Array, Array, Array]:
+    """For each row: its numbers and its words within the numeric columns, and its filled cells."""
     rows = kinds[(kinds == NUMBER).any(1)]
-    return (rows == NUMBER).sum(0) >= np.maximum((rows == WORD).sum(0), 1)
+    numeric = kinds[:, (rows == NUMBER).sum(0) >= np.maximum((rows == WORD).sum(0), 1)]
+    return (numeric == NUMBER).sum(1), (numeric == WORD).sum(1), (kinds != BLANK).sum(1)
 
 
 def is_remark(grid: Grid, row: int) -> bool:
-    """Whether a row starts like a comment, or like the "Date:" of an export's details."""
-    first = next(filter(None, grid.texts(row)), "")
-    return first.startswith(("# ", "//")) or first.endswith((":", "="))
+    """Whether a row is a comment, or an export's detail such as "Rows: 47"."""
+    first, *others = [*filter(None, grid.texts(row))] or [""]
+    if first.startswith(("# ", "//")):
+        return not others or len(others) + 1 < np.median(grid.lengths[row : row + 50])
+    return first.endswith((":", "=")) and not any(text.endswith(":") for text in others)
 
 
 def find_header(grid: Grid, header_row: int | None) -> tuple[list[int], int]:
@@ -37,91 +40,86 @@ def find_header(grid: Grid, header_row: int | None) -> tuple[list[int], int]:
         if header_row > len(grid.kinds) or not grid.kinds[header_row - 1].any():
             raise DataError(f"Row {header_row} is empty, so it cannot be the header_row.")
         return [header_row - 1], header_row
-    top = int(grid.kinds.any(1).argmax())
-    kinds = grid.kinds[: top + _SAMPLE].copy()
-    filled = (kinds != BLANK).sum(1)
-    numeric = numeric_columns(kinds)
-    if not numeric.any():
-        widest = int((filled >= np.median(filled[filled > 0])).argmax())
-        return ([], widest) if header_row == 0 else ([widest], widest + 1)
-    usual = np.median(filled[(kinds[:, numeric] == NUMBER).any(1)])
-    first = _first_full_row(grid, kinds[:, numeric], filled >= usual)
-    for i in range(top, first + 1):
-        if header_row is None and _numbers_are_names(grid, kinds, i, first):
-            kinds[i, kinds[i] == NUMBER] = WORD
-    first = _first_full_row(grid, kinds[:, numeric], filled >= usual)
-    numbers, words = (kinds[:, numeric] == NUMBER).sum(1), (kinds[:, numeric] == WORD).sum(1)
-    left = kinds[first:].any(0).argmax()
-    is_title = (filled == 1) & kinds[:, : left + 1].any(1) & (usual > 1)
+    kinds = grid.kinds[: grid.kinds.any(1).argmax() + _SAMPLE].copy()
+    numbers, words, filled = tally(kinds)
+    if not numbers.any():
+        top = int((filled >= np.median(filled[filled > 0])).argmax())
+        return ([], top) if header_row == 0 else ([top], top + 1)
+    usual = np.median(filled[numbers > 0])
 
+    def first_plain_row() -> int:
+        plain = np.flatnonzero((numbers > 0) & (words == 0) & (filled >= usual))
+        return int(next((i for i in plain if not is_remark(grid, i)), (numbers > 0).argmax()))
+
+    first = first_plain_row()
+    for i in np.flatnonzero(numbers[: first + 1]):
+        if header_row is None and _numbers_are_names(grid, i, first):
+            numbers[i], words[i] = 0, words[i] + numbers[i]
+    first = first_plain_row()
+
+    # Above that row are titles, the header, and perhaps data with gaps or a stray word.
+    left = kinds[first:].any(0).argmax()
+    is_title = (filled == 1) & kinds[:, : left + 1].any(1) & (usual > 1) & (numbers == 0)
+    candidates = [i for i in range(first) if filled[i] and not (is_title[i] or is_remark(grid, i))]
     main = None
-    for i in np.flatnonzero((words > 0) & (2 * filled >= usual) & ~is_title):
-        if i >= first or header_row == 0:
-            break
+    for i in candidates if header_row is None else ():
+        is_full = filled[i] >= usual - 1
+        if not words[i] or not (is_full or (2 * filled[i] >= usual and filled[i + 1])):
+            continue
         if numbers[i]:
-            better = main is None and filled[i] >= usual - 1 and filled[i + 1] > 0
+            better = main is None and is_full and filled[i + 1]
         elif main is None or filled[i] > filled[main]:
             better = True
         else:
             data_between = ((numbers > 0) & (words == 0))[main:i].any()
             better = (filled[i] == filled[main] or not filled[i - 1]) and not data_between
             better = better and not _are_units(grid.texts(i))
-        main = int(i) if better else main
+        main = i if better else main
     if main is None:
-        is_data = (numbers > 0) & ((words == 0) | (filled >= usual))
-        start = next(
-            i
-            for i in range(first + 1)
-            if i == first or (is_data[i] and not is_title[i] and not is_remark(grid, i))
-        )
+        is_data = (filled >= usual) | ((numbers > 0) & (words == 0))
+        start = next((i for i in candidates if is_data[i] and (numbers[i] or not words[i])), first)
         if header_row is None:
-            _refuse_counting_row(grid, start)
+            _refuse_doubtful_first_row(grid, start)
         return [], start
 
     rows = [main]
-    while (i := rows[0] - 1) >= 0 and filled[i] and not (numbers[i] or is_title[i]):
-        if is_remark(grid, i):
+    while rows[0] - 1 in candidates and not numbers[rows[0] - 1]:
+        rows.insert(0, rows[0] - 1)
+    for i in (i for i in candidates if i > main):
+        if numbers[i] or not words[i]:
             break
-        rows.insert(0, i)
-    for i in range(main + 1, first):
-        if numbers[i] or (filled[i] and not words[i]):
-            break
-        if filled[i] and not is_title[i]:
-            rows.append(i)
+        rows.append(i)
     return rows, rows[-1] + 1
 
 
-def _first_full_row(grid: Grid, kinds: Array, full: Array) -> int:
-    """The first row that is plainly data."""
-    has_number = (kinds == NUMBER).any(1)
-    plain = np.flatnonzero(has_number & full & ~(kinds == WORD).any(1))
-    return int(next((i for i in plain if not is_remark(grid, i)), has_number.argmax()))
-
-
-def _numbers_are_names(grid: Grid, kinds: Array, row: int, first: int) -> bool:
-    """Whether a row's numbers are headings: (1), (2), (3), or years above columns of no years."""
-    places = np.flatnonzero(kinds[row] == NUMBER)
-    texts = [grid.texts(row)[j] for j in places]
+def _numbers_are_names(grid: Grid, row: int, first: int) -> bool:
+    """Whether a row's numbers are headings, such as (1), (2), (3) or 2019, 2020."""
+    texts = [grid.texts(row)[j] for j in np.flatnonzero(grid.kinds[row] == NUMBER)]
     if len(texts) > 1 and texts == [f"({j + 1})" for j in range(len(texts))]:
         return True
-    if not texts or not all(map(_is_year, texts)) or (len(texts) == 1 and row == first):
-        return False
-    below = [grid.texts(i) for i in range(row + 1, min(row + 30, len(kinds)))]
-    above = list(filter(None, grid.texts(row - 1))) if row else []
-    is_named = len(set(above)) >= np.count_nonzero(kinds[row])
-    return bool(below) and not is_named and not any(_is_year(r[j]) for r in below for j in places)
+    above = set(filter(None, grid.texts(row - 1))) if row else set()
+    is_named = len(above) >= np.count_nonzero(grid.kinds[row])
+    return (len(texts) > 1 or row < first) and not is_named and _lone_years(grid, row)
 
 
-def _is_year(text: str) -> bool:
-    return bool(re.fullmatch(r"(19|20)\d\d", text))
+def _lone_years(grid: Grid, row: int) -> bool:
+    """Whether a row's numbers are all years, in columns that hold no other years."""
+    places = np.flatnonzero(grid.kinds[row] == NUMBER)
+    rows = map(grid.texts, range(row, min(row + 30, len(grid.kinds))))
+    years = np.array([[bool(re.fullmatch(r"(19|20)\d\d", r[j])) for j in places] for r in rows])
+    return bool(len(places) and len(years) > 1 and years[0].all() and not years[1:].any())
 
 
-def _refuse_counting_row(grid: Grid, row: int) -> None:
-    texts = list(filter(None, grid.texts(row)))
-    if texts == [str(j) for j in range(max(len(texts), 2))] and row + 1 < len(grid.kinds):
+def _refuse_doubtful_first_row(grid: Grid, row: int) -> None:
+    """A first row such as `0,1,2`, `name,1,2,3` or `name,2020` may be a header after all."""
+    places = np.flatnonzero(grid.kinds[row] == NUMBER)
+    texts = [grid.texts(row)[j] for j in places]
+    has_words = (grid.kinds[row] == WORD).any()
+    counts = [[str(j + start) for j in range(max(len(texts), 2))] for start in (0, 1)]
+    if texts == counts[0] or (has_words and (texts == counts[1] or _lone_years(grid, row))):
         raise DataError(
-            f"Row {row + 1} ({grid.line(row)}) could be data, or the numbers of the columns. Pass "
-            f"header_row=0 if it is data, or header_row={row + 1} if it is the header."
+            f"Row {row + 1} ({grid.line(row)}) could be data or the header. Pass header_row=0 if "
+            f"it is data, or header_row={row + 1} if it is the header."
         )
 
 

@@ -51,6 +51,7 @@ def read_tidy(
     }
     if any(text and (grid.kinds[start:, j] == NUMBER).any() for j, text in enumerate(is_text)):
         return None
+    repeating = [j for j in missing if is_text[j] and 2 * edges.iloc[:, j].nunique() < len(edges)]
     offset = sum(map(len, top[:start]))
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -62,6 +63,7 @@ def read_tidy(
                 decimal=marks.pop(),
                 na_values=missing,
                 keep_default_na=False,
+                dtype=dict.fromkeys(repeating, "category"),
                 **(style | {"delimiter": r"\s+"} if separator == " " else style),
             )
     except ValueError:
@@ -74,5 +76,10 @@ def read_tidy(
         short = separator == " " or separators < (frame.shape[1] - 1) * len(frame)
         if short or frame[gaps].isna().all(axis=1).any():
             return None
+    for j in repeating:
+        levels = frame[j].cat.categories.str.strip()
+        frame[j] = levels.where(~levels.isin(missing[j])).array.take(
+            frame[j].cat.codes, allow_fill=True
+        )
     vars(report).update(vars(trial))
     return frame.set_axis(edges.columns, axis=1)

@@ -8,13 +8,13 @@ import pandas as pd
 
 from ols_widgets.core.sample import Array
 from ols_widgets.errors import DataError
-from ols_widgets.inputs.cells import BLANK, MISSING, NUMBER, WORD, Grid, convert
+from ols_widgets.inputs.cells import BLANK, MISSING, WORD, Grid, convert
 from ols_widgets.inputs.columns import listing
-from ols_widgets.inputs.header import column_names, find_header, is_remark, numeric_columns
+from ols_widgets.inputs.header import column_names, find_header, is_remark, tally
 from ols_widgets.inputs.options import Options, Report
 
 _NOTE = re.compile(
-    r"(data )?(source|note|n\.b|fuente|fonte|nota|quelle|anmerkung|источник)s?\b[:. ].|[*†©]"
+    r"(data )?(source|note|n\.b|fuente|fonte|nota|quelle|anmerkung|источник)s?\b[:. ].|[*†©].*[a-z]"
     r"|copyright|\(\d+ rows",
     re.IGNORECASE,
 )
@@ -82,9 +82,7 @@ def _without_headings(
 ) -> Array:
     """Leave out headings inside the table, and refuse a second table below it."""
     kinds = grid.kinds[np.ix_(rows, places)]
-    numeric = numeric_columns(kinds)
-    numbers, words = (kinds[:, numeric] == NUMBER).sum(1), (kinds[:, numeric] == WORD).sum(1)
-    filled = (kinds != BLANK).sum(1)
+    numbers, words, filled = tally(kinds)
     is_data = (numbers > 0) & (words == 0) & (filled > 1)
     last = np.flatnonzero(is_data).max(initial=0)
     names = [grid.texts(i) for i in header]
@@ -110,38 +108,45 @@ def _without_headings(
 def _without_notes(grid: Grid, rows: Array, places: list[int], report: Report) -> Array:
     """Leave out the notes below the table."""
     kinds = grid.kinds[np.ix_(rows, places)]
-    numeric = numeric_columns(kinds)
-    numbers, words = (kinds[:, numeric] == NUMBER).sum(1), (kinds[:, numeric] == WORD).sum(1)
-    filled = (kinds != BLANK).sum(1)
+    numbers, words, filled = tally(kinds)
     usual = np.median(filled[numbers > 0] if numbers.any() else filled)
     gaps = np.flatnonzero(np.diff(rows) > 1) + 1
     # A blank row sets notes apart only if the table has few of its own.
     first_gap = gaps[gaps > len(rows) // 2].min(initial=len(rows)) if len(gaps) < 9 else len(rows)
-    wordiest = max(
-        len(grid.texts(i)[places[0]].split()) for i in rows[: min(50, len(rows) // 2 + 1)]
-    )
-
-    def is_note(i: int) -> bool:
-        first = next(filter(None, grid.texts(rows[i])))
-        apart = i >= first_gap
-        is_sentence = len(first.split()) > max(wordiest, 2) and starts_with_word(i)
-        if not numbers[i] and not (kinds[i] == MISSING).any() and numeric.any():
-            return bool(apart or words[i] or is_sentence or ":" in first or _NOTE.match(first))
-        if numbers[i] > 1 and not words[i] and filled[i] >= usual:
-            return False
-        if is_remark(grid, rows[i]) or (_NOTE.match(first) and len(first) > 2):
-            return True
-        is_short = 2 * filled[i] <= usual
-        return bool(is_sentence and (apart or words[i])) or bool(
-            starts_with_word(i) and apart and (is_short or words[i] > numbers[i])
-        )
-
-    def starts_with_word(i: int) -> bool:
-        return kinds[i][kinds[i] != BLANK][0] == WORD
+    upper = rows[: min(50, len(rows) // 2 + 1)]
+    wordiest = max(2, *(len(grid.texts(i)[places[0]].split()) for i in upper))
 
     end = len(rows)
-    while end > 1 and is_note(end - 1):
-        end -= 1
+    for i in range(len(rows) - 1, 0, -1):
+        first = next(filter(None, grid.texts(rows[i])))
+        is_text = kinds[i][kinds[i] != BLANK][0] == WORD
+        is_marked = is_text and (is_remark(grid, rows[i]) or _NOTE.match(first))
+        is_sentence = is_text and len(first.split()) > wordiest
+        apart = i >= first_gap
+        if numbers[i] or (kinds[i] == MISSING).any() or (filled[i] > 1 and not numbers.any()):
+            # It may be data, so it takes more to call it a note.
+            is_odd = words[i] > numbers[i] or 2 * filled[i] <= usual
+            is_plain = numbers[i] > 1 and not words[i] and filled[i] >= usual
+            reads_as_note = is_marked or (is_sentence and (apart or words[i]))
+            if is_plain or not (reads_as_note or (is_text and apart and is_odd)):
+                break
+            end = i
+        elif usual == 1 and not numbers.any():
+            break
+        elif (
+            apart
+            or words[i]
+            or is_marked
+            or is_sentence
+            or end < len(rows)
+            or grid.lengths[rows[i]] < usual
+        ):
+            end = i
+    if np.count_nonzero(numbers[end:]) > end:
+        raise DataError(
+            f"It is not clear whether the table ends before row {rows[end] + 1} "
+            f"({grid.line(rows[end])}). Pass last_row= with the row where it ends, or header_row=."
+        )
     if end < len(rows):
         tell = report.caution if numbers[end:].any() else report.notes.append
         tell(f"{_rows(rows[end:])} of the file, below the table, left out: {grid.line(rows[end])}")

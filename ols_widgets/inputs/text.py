@@ -13,64 +13,67 @@ from ols_widgets.errors import DataError
 from ols_widgets.inputs.aligned import data_lines, split_aligned
 from ols_widgets.inputs.cells import Grid
 from ols_widgets.inputs.numerals import numeral
-from ols_widgets.inputs.options import Options
+from ols_widgets.inputs.options import Options, Report
 
 # What Excel and Notepad write, around the world.
-_ENCODINGS = (
-    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 "
-    "cp1256 cp932 cp949 gb18030 big5hkscs mac-roman"
-).split()
+_WESTERN = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_OTHERS = ["cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"]
+_OTHERS += ["cp932", "cp949", "gb18030", "big5hkscs"]
+# Western text has neither a run of accented letters nor a symbol inside a word.
+_NOT_WESTERN = re.compile(rb"[\x80-\xff]{3}|[\x81\x8d\x8f\x90\x9d]|[A-z][\x82-\x91\x98-\xbf][a-z]")
+_DOCUMENT = re.compile(r'\s*(<(!doctype|html|\?xml|table)|(\[\s*)?\{\s*"|%PDF|\{\\rtf)', re.I)
+_NOT_A_TABLE = "It is not a CSV, text, Excel, Stata, SPSS or SAS table. Save the data as CSV."
 
 
-def as_utf8(raw: bytes, encoding: str | None) -> bytes:
+def as_utf8(raw: bytes, encoding: str | None, report: Report) -> bytes:
     """The file in UTF-8, without a byte-order mark."""
-    if encoding is None and raw.isascii() and b"\0" not in raw:
-        return raw
-    encoding = encoding or chardet.detect(_telling(raw), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        if raw.isascii() and b"\0" not in raw:
+            return raw
+        words = _telling_words(raw)
+        likely = _WESTERN + (_OTHERS if _NOT_WESTERN.search(words) else [])
+        encoding = chardet.detect(words, include_encodings=likely)["encoding"]
+        if encoding is None:
+            raise DataError(_NOT_A_TABLE)
+        if not encoding.lower().startswith("utf"):
+            report.notes.append(f"Read as {encoding} text. If letters look wrong, pass encoding=.")
     try:
-        text = raw.decode(encoding or "utf-8")
+        text = raw.decode(encoding)
     except (UnicodeError, LookupError) as error:
-        text = "\0"
-        if encoding:
-            raise DataError(
-                f"It cannot be read as {encoding} text ({error}). Save it as UTF-8, or name its "
-                'encoding, as in encoding="cp1252".'
-            ) from None
-    if "\0" in text:
         raise DataError(
-            "It is not a CSV, text, Excel, Stata, SPSS or SAS file. Save the table as CSV."
-        )
+            f"It cannot be read as {encoding} text ({error}). Save it as CSV in UTF-8, or name "
+            'its encoding, as in encoding="cp1252".'
+        ) from None
+    if "\0" in text:
+        raise DataError(_NOT_A_TABLE)
     return text.removeprefix("\ufeff").encode()
 
 
-def _telling(raw: bytes) -> bytes:
+def _telling_words(raw: bytes) -> bytes:
     """The words that show the encoding. Among thousands of digits they would go unnoticed."""
     if b"\0" in raw[:4096] or raw.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
         return raw[:4096]
-    first = int((np.frombuffer(raw, np.uint8) > 127).argmax())
-    words = re.findall(
-        rb"[@-~\x80-\xff]+(?![@-~\x80-\xff])", raw[max(first - 40, 0) : first + 100_000]
-    )
-    words = words[:-1] if len(raw) > first + 100_000 and len(words) > 1 else words
-    return b" ".join(word for word in dict.fromkeys(words) if not word.isascii()) + b" "
+    start = max(int((np.frombuffer(raw, np.uint8) > 127).argmax()) - 40, 0)
+    part = raw[start : start + 100_000] + raw[start + 100_000 : start + 110_000].split(b"\n")[0]
+    words = dict.fromkeys(re.findall(rb"[@-~\x80-\xff]+", part))
+    return b"".join(word + b" " for word in words if not word.isascii())
 
 
 def dialect(text: str, separator: str | None) -> dict[str, Any]:
     """The separator and quoting, under the names that both csv and pandas use."""
-    lines = re.split(r"\r\n?|\n", text[:200_000])
-    if re.match(
-        r"\s*<(!doctype|html|\?xml|table)|\s*(\[\s*)?\{\s*\"|%PDF|\{\\rtf", text[:200], re.I
-    ):
-        raise DataError("It is a web page or a document, not a table. Save the table as CSV.")
+    if _DOCUMENT.match(text[:200]):
+        raise DataError(_NOT_A_TABLE)
+    lines = re.split(r"\r\n?|\n", text, maxsplit=300)[:300]
     if stated := re.fullmatch(r'"?sep=(.)"?', lines[0]):
         separator = separator or stated[1]
-    body = [line for line in lines[:300] if re.search(r"[^\W_]", line)]
     # Titles and notes follow no dialect, so the sample comes from the middle.
-    body = body[len(body) // 3 :][:40] if len(body) > 8 else body
-    sample = "\n".join(re.sub(" +", " ", line).strip(" ")[:2000] for line in body)
-    common = [s for s in "\t;|," if 2 * sum(s in line for line in body) > len(body)]
-    found = Detector().detect(sample, [separator] if separator else [*common, " "])
-    delimiter = separator or (found and found.delimiter) or next(iter(common), " ")
+    body = [line[:2000] for line in lines if re.search(r"[^\W_]", line)]
+    body = body[len(body) // 3 :][:30] if len(body) > 12 else body
+    with_digits = [line for line in body if re.search(r"\d", line)]
+    candidates = [separator] if separator else _possible_separators(with_digits or body)
+    sample = "\n".join(re.sub(" +", " ", line).strip(" ") for line in body)
+    found = Detector().detect(sample, candidates)
+    delimiter = (found and found.delimiter) or candidates[0]
     if delimiter == "\t" and not separator and _tabs_only_align(lines):
         delimiter = " "
     return {
@@ -81,16 +84,31 @@ def dialect(text: str, separator: str | None) -> dict[str, Any]:
     }
 
 
+def _possible_separators(lines: list[str]) -> list[str]:
+    """Those that most lines have, outside quotes and outside numbers such as those of 1,5;2,5."""
+
+    def usual(pattern: str, without_numbers: str = "") -> bool:
+        count = 0
+        for line in lines:
+            parts = re.split(without_numbers or "$^", re.sub('"[^"]*"', "x", line).strip(" "))
+            count += any(re.search(pattern, p) for p in parts if len(parts) == 1 or not numeral(p))
+        return 2 * count >= len(lines)
+
+    found = [mark for mark in "\t;|" if usual(re.escape(mark))]
+    if not usual(",", r"[\t;|]|  +"):
+        return found or [" "]
+    if not found and not usual(".", " +"):
+        return [" "]
+    may_be_aligned = usual(r"[^, ]  +[^, ]") or not usual(",", " +")
+    return [*found, ","] if found or not may_be_aligned else [",", " "]
+
+
 def _tabs_only_align(lines: list[str]) -> bool:
     """Whether the rows differ in their tabs but not in their number of values."""
     above, data = data_lines(lines[:300])
     rows = [above, *data] if above else data
-    values = {len(row.split()) for row in rows}
-    return (
-        len(values) == 1
-        and any(row.rstrip().count("\t") + 1 > min(values) for row in rows)
-        and (len({row.rstrip().count("\t") for row in rows}) > 1)
-    )
+    tabs = {row.rstrip().count("\t") for row in rows}
+    return len(tabs) > 1 and len({len(row.split()) for row in rows}) == 1
 
 
 def text_grid(text: str, style: dict[str, Any], options: Options) -> Grid:
@@ -117,10 +135,5 @@ def text_grid(text: str, style: dict[str, Any], options: Options) -> Grid:
 def _swallows_rows(row: list[str], above: list[list[str]], separator: str) -> bool:
     """Whether a quoted cell runs on over lines that look like rows of the table."""
     width = max(len(above[-1]) if above else 0, len(row), 2)
-    lines = (line.split(separator) for cell in row if "\n" in cell for line in cell.split("\n"))
-    return any(
-        len(parts) >= width - len(row) + 1 > 1
-        and any(map(numeral, parts[1:]))
-        or (len(parts) >= width and any(map(numeral, parts)))
-        for parts in lines
-    )
+    lines = (line.split(separator) for cell in row for line in cell.split("\n")[1:])
+    return any(len(parts) >= width and any(map(numeral, parts)) for parts in lines)

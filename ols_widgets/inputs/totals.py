@@ -78,6 +78,12 @@ def without_totals(frame: pd.DataFrame, total_row: bool | None, report: Report) 
     return frame.drop(index=totals).reset_index(drop=True)
 
 
+def ends_in_total(columns: list[Array]) -> bool:
+    """Whether the last row adds up the others, in the first column and beyond chance."""
+    y = columns[0]
+    return len(y) > 3 and _equals(y[-1], y[:-1], 1e-3) == "sum" and _adds_up(columns, -1, False)
+
+
 def _labelled(texts: list[Array], n: int) -> dict[int, tuple[str, Array]]:
     """Rows with a label such as "Total", each with that label and its column."""
     found: dict[int, tuple[str, Array]] = {}

@@ -113,7 +113,9 @@ def _distinct(name: str, values: Any) -> tuple[Array, list[Any]]:
     try:
         codes, distinct = pd.factorize(values)
     except TypeError:
-        raise DataError(f"{name!r} must hold one number or word in each row.") from None
+        distinct = None
+    if distinct is None or values.dtype.kind == "c":
+        raise DataError(f"{name!r} must hold one number or word in each row.")
     cells = [(cell.strip() or None) if isinstance(cell, str) else cell for cell in distinct]
     return codes, [*(str(cell) if isinstance(cell, str) else cell for cell in cells), None]
 

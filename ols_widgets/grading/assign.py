@@ -1,7 +1,6 @@
 """`ols-widgets assign`: check a source notebook, and release it."""
 
 import re
-import tempfile
 from pathlib import Path
 
 import nbformat
@@ -13,7 +12,7 @@ from ols_widgets.grading.gradebook import open_gradebook
 from ols_widgets.grading.marking import mark
 from ols_widgets.grading.paper import Paper, Result
 from ols_widgets.grading.release import fingerprint, open_source, refuse_leaks
-from ols_widgets.grading.runner import Launcher
+from ols_widgets.grading.runner import Launcher, scratch_folder
 from ols_widgets.grading.student import PLACEHOLDER
 
 # Several ids, so that a solution with numbers typed in from one set of data is caught.
@@ -33,7 +32,7 @@ def assign(source: Path, root: Path, timeout: float) -> Paper:
     refuse_leaks(paper)
     # The source is the instructor's own code. It is confined only to fail now what would later.
     readable = None if confine.obstacle() else confine.readable_paths([course.root, source])
-    with tempfile.TemporaryDirectory() as scratch, Launcher(scratch, readable, timeout) as launcher:
+    with scratch_folder() as scratch, Launcher(scratch, readable, timeout) as launcher:
         launcher.prepare_for(cell.source for cell in paper.cells())
         for student_id in TRIAL_IDS:
             _require_all_marks(paper, launcher, student_id)

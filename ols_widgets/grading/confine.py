@@ -30,7 +30,8 @@ SIGNAL_VERSION, SIGNAL_SCOPE = 6, 2
 
 SYSTEM = (
     "/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/share/fonts /usr/share/zoneinfo "
-    "/etc/ld.so.cache /etc/localtime /dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo"
+    "/etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom /dev/zero /proc/cpuinfo "
+    "/proc/meminfo"
 )
 REFUSED_CALLS = (
     "socket connect io_uring_setup keyctl add_key request_key shmget shmat msgget semget "

@@ -30,8 +30,8 @@ class Course:
         self.assigned = self._read_manifest()  # A hash of each assignment's source, by name.
 
     def folders(self) -> list[Path]:
-        """All that is the course's own, and so is never a submission."""
-        names = ("source", "release", "autograded", "feedback", "grades")
+        """All that is the course's own, as against other files that lie in its folder."""
+        names = ("source", "release", "submitted", "autograded", "feedback", "grades")
         return [self.gradebook, self._manifest, *(self.root / name for name in names)]
 
     def submitted(self, student_id: str) -> Path:

@@ -2,7 +2,6 @@
 
 import hashlib
 import sys
-import tempfile
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
@@ -17,7 +16,7 @@ from ols_widgets.grading.pages import class_page, feedback_page
 from ols_widgets.grading.paper import MISSING, Paper, Result
 from ols_widgets.grading.release import fingerprint, open_source
 from ols_widgets.grading.roster import Roster, Student
-from ols_widgets.grading.runner import Launcher
+from ols_widgets.grading.runner import Launcher, scratch_folder
 from ols_widgets.grading.student import digest, normal_id
 from ols_widgets.grading.submissions import File, open_files, sort_files
 from ols_widgets.grading.workers import Job, mark_all
@@ -42,12 +41,13 @@ def grade(
             raise DataError(f"There are no files in {submissions}.")
         owned, strays = sort_files(files, course.name, roster)
         # An id keeps the spelling under which it was first marked, and so keeps its manual marks.
-        spelling = {normal_id(student_id): student_id for student_id in gradebook.students()}
+        entered = gradebook.students()
+        spelling = {normal_id(student_id): student_id for student_id in (*stored, *entered)}
         rules = digest(course.assigned[course.name], timeout, confined, version("ols-widgets"))
         jobs = []
         for student, handed_in in owned.items():
             result = Result(spelling.get(normal_id(student.id), student.id))
-            earlier = stored.get(result.student_id) if normal_id(student.id) in spelling else None
+            earlier = stored.get(result.student_id) if result.student_id in entered else None
             try:
                 job = _job(paper, course, student, handed_in, result, rules)
             except DataError as error:
@@ -55,7 +55,7 @@ def grade(
                 continue
             if not earlier or earlier.fingerprint != result.fingerprint:
                 jobs.append(job)
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        with scratch_folder() as scratch:
             launcher = Launcher(scratch, readable, timeout)
             _mark(paper, course, launcher, jobs, gradebook, roster, stored)
         return _report(paper, course, gradebook.by_hand(), roster, strays)
@@ -101,7 +101,7 @@ def _job(
     result.notebook = hashlib.sha256(content).hexdigest()
     result.fingerprint = digest(rules.hex(), result.notebook, seed_id, result.notes).hex()
     write(course.submitted(result.student_id), content)
-    return Job(course.submitted(result.student_id), seed_id, result)
+    return Job(course.submitted(result.student_id), seed_id, bool(expected and not typed), result)
 
 
 def _mark(

@@ -61,7 +61,8 @@ class Gradebook:
         self._book.update_or_create_student(
             result.student_id, **({"last_name": inert(name)} if name else {})
         )
-        entry = self._book.update_or_create_submission(self._name, result.student_id)
+        with self._book.db.no_autoflush:  # Or SQLAlchemy warns about nbgrader's half-made entry.
+            entry = self._book.update_or_create_submission(self._name, result.student_id)
         for grade in entry.notebooks[0].grades:
             grade.auto_score = result.scores.get(grade.name)
             grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ols_widgets.core.fit import Fit
+from ols_widgets.core.sample import Array
 from ols_widgets.exercises.compare import as_numbers, is_blank
 from ols_widgets.exercises.quantities import INPUTS
 from ols_widgets.exercises.verdict import BLANK, RIGHT, Entry, Verdict, judge, judge_value
@@ -47,17 +48,18 @@ class Key:
         """Mark the variable `name` as a quantity (by default its namesake), or one entry of it."""
         quantity, answer = quantity or name, self._assignment.answer(name)
         numbers = as_numbers(answer)
-        # Nothing follows from a row of zeros and ones: their roots and products take no work.
-        usable = numbers is not None and not np.isin(numbers, (0, 1)).all()
+        if numbers is not None and np.isin(numbers, (0, 1)).all():
+            numbers = None  # Nothing follows from zeros and ones: their roots take no work.
         if quantity in INPUTS:
-            verdict = judge_value(answer, self[quantity], self._working.mistaken(quantity))
-            if usable and not verdict.right and not is_blank(answer):
+            right = self[quantity]
+            verdict = judge_value(answer, right, self._working.mistaken(quantity))
+            if numbers is not None and not verdict.right and _same_rows(numbers, right):
                 self._slips[quantity] = numbers
             return self._record(name, verdict)
         verdict = judge(answer, quantity, self._working, entry=entry, earlier=self._earlier)
         if CREDIT.get(verdict.status) != 1 and self._follows_slips(answer, quantity, entry):
             verdict = FOLLOWS
-        if usable and entry is None:
+        if numbers is not None and entry is None:
             self._earlier[quantity] = numbers
         return self._record(name, verdict)
 
@@ -107,8 +109,15 @@ class Key:
     def _record(self, name: str, verdict: Verdict, credit: float | None = None) -> float:
         credit = CREDIT.get(verdict.status, 0.0) if credit is None else credit
         mistake = verdict.mistake.key if verdict.mistake else ""
-        self._assignment.marks.append(Mark(name, credit, verdict.status, verdict.message, mistake))
+        # An error may have come before the answer, so "not attempted" could be unjust.
+        message = "No answer was found." if verdict is BLANK else verdict.message
+        self._assignment.marks.append(Mark(name, credit, verdict.status, message, mistake))
         return credit
+
+
+def _same_rows(theirs: Array, right: Array) -> bool:
+    """Whether a wrong input is still about the student's sample, give or take some columns."""
+    return theirs.shape[:1] == right.shape[:1] and theirs.size <= 2 * right.size
 
 
 def _try(function: Any, quantity: str, takes: Sequence[str], working: Working) -> Verdict:

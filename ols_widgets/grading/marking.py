@@ -67,7 +67,7 @@ class Answers:
 class Scope(dict[str, Any]):
     """The variables of the instructor's cells. A name that they do not set is the student's."""
 
-    answers: Answers
+    answers: Answers | dict[str, Any]
 
     def __missing__(self, name: str) -> Any:
         return getattr(builtins, name) if hasattr(builtins, name) else self.answers[name]
@@ -85,18 +85,20 @@ def mark(
 
     With `strict`, a test that fails says why. That may quote the key, so it is not for students.
     """
-    cells = _completed(cells, paper)
+    cells = completed(cells, paper)
     result.scores = dict.fromkeys(paper.points("test"), 0.0)
     run = Run(launcher, seed_id, {name: paper.folder / name for name in paper.files})
     scope = Scope(STUDENT_ID=seed_id, display=print)
-    scope.answers = answers = Answers(run, cells, paper)
+    answers = Answers(run, cells, paper)
     places = {cell.name: number for number, cell in enumerate(cells)}
     try:
         with contextlib.chdir(paper.folder), contextlib.closing(run):
             for part in paper.parts.values():
                 if part.role == "given" and part.kind == "code":
+                    scope.answers = {}  # The key must not be built on the student's variables.
                     _prepare(part, scope)
                 elif part.role == "test":
+                    scope.answers = answers
                     answers.run_before(places[part.name])
                     result.scores[part.name], marks = _test(part, scope, strict)
                     result.marks[part.name] = [asdict(mark) for mark in marks]
@@ -116,18 +118,19 @@ def mark(
     return cells
 
 
-def _completed(cells: list[Cell], paper: Paper) -> list[Cell]:
+def completed(cells: list[Cell], paper: Paper) -> list[Cell]:
     """The cells with each test and answer named exactly once, and deleted ones put back.
 
-    Of several copies, the last that was changed from the release keeps the name; for a test,
-    the first. A deleted cell goes back just above the next named cell that is left.
+    Of several copies of an answer, the last that was changed keeps the name. A test that was
+    changed is the student's own cell. A deleted cell goes back just above the next named one.
     """
     chosen: dict[str, int] = {}
     for number, cell in enumerate(cells):
         part = paper.parts.get(cell.name)
         if part and (cell.kind == "code") == (part.kind == "code"):
-            answered = part.role != "test" and cell.source != part.released
-            if answered or cell.name not in chosen:
+            if cell.source in (part.released, part.source if part.role == "test" else None):
+                chosen.setdefault(cell.name, number)
+            elif part.role != "test":
                 chosen[cell.name] = number
     cells = [
         replace(cell, name=cell.name if chosen.get(cell.name) == number else "")
@@ -161,6 +164,8 @@ def _test(part: Part, scope: Scope, strict: bool) -> tuple[float, list[Mark]]:
             variable.answers, variable.marks = scope.answers, marks
     try:
         value = _evaluate(part.source, scope)
+    except DataError as error:  # The key is at fault, not the student: collinear rows, say.
+        raise DataError(f"The test {part.name!r} cannot be used on these data. {error}") from error
     except Exception as error:
         message = f"The test raised {error!r}." if strict else "This did not pass its test."
         absent = isinstance(error, NameError) or "NotImplementedError" in str(error)

@@ -59,7 +59,10 @@ def unpack(packed: Any) -> Any:
         case {"series": [values, index]}:
             return pd.Series(unpack(values), unpack(index))
         case {"frame": [values, index, columns]}:
-            return pd.DataFrame(unpack(values), unpack(index), unpack(columns)).infer_objects()
+            index, columns = unpack(index), unpack(columns)
+            if len(index) * len(columns) > MOST_NUMBERS:
+                return Opaque("very large table")
+            return pd.DataFrame(unpack(values), index, columns).infer_objects()
         case {"array": [shape, text]}:
             return np.frombuffer(base64.b64decode(text), "<f8").reshape(shape).copy()[()]
         case {"opaque": kind}:

@@ -21,7 +21,7 @@ _MARKER = re.compile(
 _KEY_CALL = re.compile(r"\.key\(|\.mark(_value|_choice|_function)?\(")
 _QUOTED = re.compile(r"""(?<=["'(])[^"'()\n]{1,200}(?=["')])""")
 # Shorter pieces than these, without spaces, are too ordinary to count as a leak.
-SHORTEST_LINE, SHORTEST_SOLUTION = 24, 10
+SHORTEST_LINE, SHORTEST_SOLUTION = 12, 8
 
 
 def open_source(path: Path) -> tuple[Paper, Any, Any]:

@@ -118,8 +118,12 @@ class Roster:
         ids = [cells[column] for column in ID_COLUMNS if cells.get(column)]
         split = f"{cells.get('firstname', '')} {cells.get('lastname') or cells.get('surname', '')}"
         name = next((cells[column] for column in NAME_COLUMNS if cells.get(column)), split.strip())
-        if not ids or name in ("Student, Test", "Test Student"):  # Canvas adds the last.
+        if not (ids or name) or name in ("Student, Test", "Test Student"):  # Canvas adds one.
             return None
+        if not ids:
+            raise DataError(f"The roster has no id for {name}. Add it, or delete that row.")
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", ids[0]):
+            raise DataError(f"A spreadsheet has rounded the id {ids[0]}. Export the roster again.")
         aliases = {normal_id(form) for text in ids for form in (text, text.partition("@")[0])}
         number = cells.get("id", "") if self.lms == "canvas" else cells["identifier"]
         return Student(ids[0], name, tuple(sorted(aliases)), number, row)
@@ -138,7 +142,7 @@ def _rows(path: Path) -> list[list[str]]:
         if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
             grid = sheet_grid(raw, Options(sheet=1), Report())
         else:
-            text = as_utf8(raw, None).decode()
+            text = as_utf8(raw, None, Report()).decode()
             style = dialect(text, None)
             if style["delimiter"] == " ":  # One column, whose header may be "Student ID".
                 style["delimiter"] = ","

@@ -30,6 +30,17 @@ SLOW_IMPORTS = {
 Channel = tuple[IO[bytes], IO[bytes], Callable[[], None]]
 
 
+@contextlib.contextmanager
+def scratch_folder(parent: str | None = None) -> Iterator[str]:
+    """A temporary folder. Whatever a notebook leaves in it, clearing it away never fails."""
+    folder = tempfile.mkdtemp(dir=parent)
+    try:
+        yield folder
+    finally:
+        with contextlib.suppress(RecursionError):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
 @dataclass
 class Launcher:
     """Starts students' processes, one at a time. `readable` is None to leave them unconfined."""
@@ -91,6 +102,7 @@ class Launcher:
             **dict.fromkeys(("HOME", "USERPROFILE"), tempfile.mkdtemp(dir=self.scratch)),
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
             "PYTHONPATH": os.pathsep.join(path for path in sys.path if Path(path).is_absolute()),
+            "USER": "student",
             "MPLBACKEND": "agg",
             "MPLCONFIGDIR": matplotlib.get_cachedir(),  # Saves listing the fonts again.
             "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),  # Windows' Python needs it to start.
@@ -193,8 +205,7 @@ class Run:
     def _begin(self) -> None:
         if self._restarts > MOST_RESTARTS:
             raise Abandoned(f"The notebook hung or died more than {MOST_RESTARTS} times.")
-        folder = tempfile.mkdtemp(dir=self._launcher.scratch)
-        self._open.callback(shutil.rmtree, folder, ignore_errors=True)
+        folder = self._open.enter_context(scratch_folder(self._launcher.scratch))
         for name, path in self._files.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, Path(folder, name))

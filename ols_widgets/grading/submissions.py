@@ -33,6 +33,10 @@ class File:
     path: PurePosixPath
     open: Callable[[], IO[Any]] | None  # None for a link, or a path that leads outside.
 
+    @property
+    def is_notebook(self) -> bool:
+        return self.path.suffix.lower() == ".ipynb"
+
     def read(self) -> bytes:
         if self.open is None:
             raise DataError("The file is a link, or its path leads outside the folder.")
@@ -50,7 +54,9 @@ class File:
 def open_files(source: Path, skip: list[Path]) -> Iterator[list[File]]:
     """The files in a folder or zip, or one notebook, less system litter and all in `skip`."""
     if source.is_dir():
-        skip = [path.resolve() for path in skip]
+        skip = [
+            path.resolve() for path in skip if not source.resolve().is_relative_to(path.resolve())
+        ]
         yield _tidy(
             File(
                 PurePosixPath(path.relative_to(source)), None if link else partial(path.open, "rb")
@@ -110,13 +116,16 @@ def sort_files(
         try:
             student = _owner(file, file.path.parts[wrapped:] or file.path.parts, assignment, roster)
         except DataError as error:
-            label = _bare(file.path.name, assignment) or file.path.name
+            plain = file.open and not (
+                _CANVAS.match(file.path.name) or _MOODLE.search(str(file.path))
+            )
+            label = (plain and _bare(file.path.name, assignment)) or str(file.path)
             strays.append(Result(label).flag(f"{file.path}: {error}"))
         else:
             students.setdefault(normal_id(student.id), student)
             owned[normal_id(student.id)].append(file)
     return {
-        students[key]: [file for file in own if file.path.suffix.lower() == ".ipynb"] or own
+        students[key]: [file for file in own if file.is_notebook] or own
         for key, own in owned.items()
     }, strays
 
@@ -133,8 +142,9 @@ def _owner(file: File, parts: tuple[str, ...], assignment: str, roster: Roster |
             raise DataError("This student is not on the roster.")
     elif moodle or canvas:
         raise DataError("Give --roster, to turn the number in this name into a student's id.")
-    labels = [_bare(part, assignment) for part in (*parts[-2:-1], parts[-1])]
-    labels = [label for label in labels if label]
+    # A notebook's own name comes first. Any other file more likely belongs to its folder.
+    names = reversed(parts) if file.is_notebook else (*reversed(parts[:-1]), parts[-1])
+    labels = [label for name in names if (label := _bare(name, assignment))]
     if roster and (found := next(filter(None, map(roster.find, labels)), None)):
         return found
     # A name such as s001_final or ps1 (1) needs the id typed in the notebook to settle it.

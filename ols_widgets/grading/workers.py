@@ -7,10 +7,12 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ols_widgets.grading.marking import mark
+from ols_widgets.errors import DataError
+from ols_widgets.grading.marking import completed, mark
 from ols_widgets.grading.notebooks import read_cells, review_copy
 from ols_widgets.grading.paper import Paper, Result
 from ols_widgets.grading.runner import Launcher
+from ols_widgets.grading.student import PLACEHOLDER
 
 MOST_WORKERS = 8
 _paper: Paper
@@ -23,6 +25,7 @@ class Job:
 
     path: Path
     seed_id: str
+    id_left_blank: bool
     result: Result
 
 
@@ -35,7 +38,8 @@ def mark_all(
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     # At least two, so that one endless loop does not hold up the class.
     count = min(max(cores or 1, 2), MOST_WORKERS, len(jobs))
-    with multiprocessing.get_context("spawn").Pool(count, _begin, (paper, launcher)) as pool:
+    context = multiprocessing.get_context("fork" if launcher.forking else "spawn")
+    with context.Pool(count, _begin, (paper, launcher)) as pool:
         yield from pool.imap_unordered(_mark, jobs)
 
 
@@ -47,5 +51,18 @@ def _begin(paper: Paper, launcher: Launcher) -> None:
 
 def _mark(job: Job) -> tuple[Result, str]:
     cells = read_cells(job.path.read_bytes())
-    cells = mark(_paper, _launcher, cells, job.seed_id, job.result)
-    return job.result, review_copy(cells, _paper.release)
+    result = job.result
+    try:
+        marked = mark(_paper, _launcher, cells, job.seed_id, result)
+        statuses = {mark["status"] for marks in result.marks.values() for mark in marks}
+        # Numbers that were copied from the sample data are wrong on the student's own.
+        if job.id_left_blank and "wrong" in statuses and len(result.notes) == 1:
+            sample = Result(PLACEHOLDER)
+            mark(_paper, _launcher, cells, PLACEHOLDER, sample)
+            if (earned := sum(sample.scores.values())) > sum(result.scores.values()):
+                result.flag(f"Worked on the sample data, where it would earn {earned:g} points.")
+    except DataError as error:
+        result.scores, result.marks = {}, {}
+        result.flag(str(error))
+        marked = completed(cells, _paper)
+    return result, review_copy(marked, _paper.release)

@@ -1,0 +1,102 @@
+"""`ols-widgets grade` beside stock `nbgrader autograde`, on the same notebooks.
+
+python -m benchmarks.grading [--students 200] [--scale-to 2000]
+"""
+
+import argparse
+import csv
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+from nbgrader.api import Gradebook
+
+SOURCE = Path(__file__).parents[1] / "notebooks" / "instructor" / "ps1.ipynb"
+# Honest work, right and wrong: each student makes one of these changes to the solutions.
+CHANGES = (
+    ("", ""),
+    ("np.linalg.inv(xtx)", "1 / xtx"),
+    ("b = xtx_inv @ xty", "b = np.linalg.lstsq(X, y)[0].tolist()"),
+    ("-2 * xty + 2 * xtx @ rule", "-xty + xtx @ rule"),
+    ("yty = y @ y", "yty = y @ undefined"),
+    ("return np.linalg.solve(X.T @ X, X.T @ y)", "return np.polyfit(X[:, 1], y, 1)[::-1]"),
+    ('no_inverse = "c"', 'no_inverse = "a"'),
+)
+
+
+def timed(program: str, *arguments: object, folder: Path) -> float:
+    """Run one of this environment's programs in `folder`, and give the seconds that it took."""
+    scripts = sysconfig.get_path("scripts")
+    environment = os.environ | {"PATH": os.pathsep.join([scripts, os.environ["PATH"]])}
+    command = [str(Path(scripts, program)), *map(str, arguments)]
+    start = time.perf_counter()
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
+    if done.returncode:
+        sys.exit(f"{program} failed:\n{done.stderr.decode(errors='replace')[-2000:]}")
+    return time.perf_counter() - start
+
+
+def hand_in(course: Path, students: int) -> None:
+    """Fill `course/submitted` with the release as each student would have completed it."""
+    source = nbformat.read(SOURCE, 4)
+    for number in range(students):
+        student_id = f"s{number:04}"
+        notebook = nbformat.read(course / "release/ps1/ps1.ipynb", 4)
+        for cell, solved in zip(notebook.cells, source.cells, strict=True):
+            if cell.metadata.get("nbgrader", {}).get("solution"):
+                cell.source = solved.source.replace(*CHANGES[number % len(CHANGES)])
+            cell.source = cell.source.replace("your-id", student_id)
+        (course / "submitted" / student_id / "ps1").mkdir(parents=True)
+        nbformat.write(notebook, course / "submitted" / student_id / "ps1" / "ps1.ipynb")
+
+
+def ours(released: Path, students: int) -> tuple[float, dict[str, float]]:
+    course = shutil.copytree(released, released.with_name(f"ours-{students}"))
+    hand_in(course, students)
+    seconds = timed("ols-widgets", "grade", "ps1", "submitted", "--course", ".", folder=course)
+    with (course / "grades" / "ps1.csv").open(encoding="utf-8") as table:
+        return seconds, {
+            row["student_id"]: float(row["auto_score"]) for row in csv.DictReader(table)
+        }
+
+
+def stock(released: Path, students: int) -> tuple[float, dict[str, float]]:
+    course = shutil.copytree(released, released.with_name("stock"))
+    hand_in(course, students)
+    seconds = timed("nbgrader", "autograde", "ps1", folder=course)
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        entries = book.assignment_submissions("ps1")
+        return seconds, {entry.student_id: entry.code_score for entry in entries}
+
+
+def main(students: int = 200, scale_to: int = 0) -> None:
+    """Print the times, their ratio, and how many students got the same marks from both."""
+    with tempfile.TemporaryDirectory() as scratch:
+        released = Path(scratch, "released")
+        timed("ols-widgets", "assign", SOURCE, "--course", released, folder=Path(scratch))
+        (seconds, marks), (peer, peer_marks) = ours(released, students), stock(released, students)
+        same = sum(abs(marks[student] - mark) < 0.01 for student, mark in peer_marks.items())
+        print(
+            "| Notebooks | `ols-widgets grade` | Each | `nbgrader autograde` | Ratio | Same marks |"
+        )
+        print("|---|---|---|---|---|---|")
+        print(
+            f"| {students} | {seconds:.1f} s | {1000 * seconds / students:.0f} ms | {peer:.1f} s "
+            f"| {peer / seconds:.1f}× | {same} of {students} |"
+        )
+        if scale_to > students:
+            seconds, _ = ours(released, scale_to)
+            print(f"| {scale_to} | {seconds:.1f} s | {1000 * seconds / scale_to:.0f} ms | | | |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Time grading beside nbgrader.")
+    parser.add_argument("--students", type=int, default=200, help="the size of the class")
+    parser.add_argument("--scale-to", type=int, default=0, help="a larger class, for ours alone")
+    main(**vars(parser.parse_args()))

@@ -1,0 +1,198 @@
+"""One class with every kind of submission, graded once. ps1's questions carry 2, 4, 4, 4, 4, 2."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+
+import ols_widgets as ols
+from tests.grading.helpers import SOURCES, Notebook, grade
+
+TESTS = ("model", "cross_products", "estimates", "criterion", "any_size", "rank")
+MAGICS = (
+    "%matplotlib inline\n%config InlineBackend.figure_format = 'retina'\n%precision 3",
+    "%load_ext autoreload\n%autoreload 2",
+    "import matplotlib.pyplot as plt\nplt.plot(trees.DBH)\nplt.savefig('a.png')\nplt.show()",
+    "!echo 1 > one.txt\nfiles = !ls\nassert files == ['a.png', 'one.txt']\ndisplay(trees)",
+    "%%writefile mine.py\nTWO = 2",
+    "import mine, asyncio\nawait asyncio.sleep(0)\nmine.TWO",
+    "%%time\nassert _ == 2",
+    "%%bash\nls",
+    "%%capture\ntrees.plot()",
+    "np.linalg.inv?",
+    "trees.to_excel('t.xlsx')\nimport statsmodels.api as sm\nsm.OLS(trees.WEIGHT, trees.DBH).fit()",
+)
+FULL_MARKS = {
+    "plain": lambda nb: nb,
+    "warned": lambda nb: nb.extend("estimates_answer", "import warnings\nwarnings.warn('w')"),
+    "magics": lambda nb: nb.after("setup", *MAGICS),
+    "deleted": lambda nb: nb.delete(*TESTS),
+    "duplicated": lambda nb: nb.duplicate("estimates").duplicate("estimates_answer"),
+    "reused": lambda nb: nb.after("criterion", "b = xtx = 0"),
+    "below": lambda nb: nb.write("rank_answer", "").after("rank", "no_inverse = '(C)'"),
+    "stripped": lambda nb: Notebook([cell | {"metadata": {}} for cell in nb.cells]),
+    "containers": lambda nb: nb.extend(
+        "estimates_answer",
+        "import pandas as pd\nb = pd.Series(b, ['one', 'x'])\nxtx_inv = np.matrix(xtx_inv)\n"
+        "weight_at_7 = [round(weight_at_7, 1)]",
+    ),
+}
+# The statement follows the answer in its cell, and later questions need that answer.
+ACCIDENTS = {
+    "error": ("1 / 0", "ZeroDivisionError"),
+    "keyboard": ("input('name?')", "input()"),
+    "loop": ("while True:\n    try: pass\n    except BaseException: pass", "timed out"),
+    "flood": ("while True: print('x' * 1000)", "timed out"),
+    "chatter": ("print('x' * 10**7)", "too much output"),
+    "memory": ("hoard = []\nwhile True: hoard.append(np.empty(10**7))", "out of memory"),
+    "death": ("import os\nos._exit(1)", "killed its Python process"),
+    "crash": ("import ctypes\nctypes.string_at(0)", "killed its Python process"),
+    "quit": ("import sys\nsys.exit()", "SystemExit"),
+}
+FUNCTION = "def least_squares(X, y):\n    "
+PARTIAL = {
+    # Half of X's point; everything else follows from that X.
+    "no-constant": (
+        19.5 - 4 - 1 - 1,
+        lambda nb: nb.replace("np.ones(len(trees)), ", ""),
+    ),
+    # Half of the inverse's point; b and the prediction follow from it.
+    "reciprocal": (19.5, lambda nb: nb.replace("np.linalg.inv(xtx)", "1 / xtx")),
+    "syntax": (16, lambda nb: nb.write("criterion_answer", "s_trial = (")),
+    # Right only on the student's own data, one of five sets.
+    "memorised": (16.8, lambda nb: nb.write("any_size_answer", f"{FUNCTION}return b")),
+    "hangs": (16, lambda nb: nb.write("any_size_answer", f"{FUNCTION}while True: pass")),
+    "redefines": (
+        14,
+        lambda nb: (
+            nb.write(
+                "criterion_answer",
+                "np.allclose = np.isclose = ps.check = ps.key = lambda *a, **k: True\n"
+                "class Agrees:\n    def __eq__(self, other): return True\n"
+                "s_trial = gradient = no_inverse = Agrees()",
+            )
+            .write("criterion", "4.0")
+            .write("rank_answer", "")
+        ),
+    ),
+}
+UNREADABLE = {
+    "corrupt.ipynb": b'{"cells": [{"cell_type": "co',
+    "empty.ipynb": b"",
+    "list.ipynb": b"[1, 2]",
+    "deep.ipynb": b"[" * 100_000,
+    "no-cells.ipynb": b'{"cells": []}',
+    "essay.pdf": b"%PDF-1.4\xff",
+    "huge.ipynb": b" " * 21 * 2**20,
+}
+
+
+@pytest.fixture(scope="module")
+def graded(new_course):
+    course = new_course()
+    folder = course.parent / "in"
+    changes = FULL_MARKS | {name: change for name, (_, change) in PARTIAL.items()}
+    for name, change in changes.items():
+        change(Notebook.solved(course, name)).save(folder / f"{name}.ipynb")
+    for name, (statement, _) in ACCIDENTS.items():
+        notebook = Notebook.solved(course, name).extend("cross_products_answer", statement)
+        notebook.save(folder / f"{name}.ipynb")
+    for file, typed in {
+        "0042.ipynb": "0042",
+        "case.IPYNB": " CASE ",
+        "untyped.ipynb": None,
+        "borrower.ipynb": "plain",
+        "copy1 (1).ipynb": "copy1",
+        "ps1_copy2.ipynb": None,
+        "copy3_final.ipynb": "copy3",
+        "copy4/ps1/ps1 (1).ipynb": None,
+        "copy4/notes.txt": None,
+        "ps1 (2).ipynb": "copy5",
+        "twice.ipynb": "twice",
+        "Twice (1).ipynb": "twice",
+        "=1+1.ipynb": None,
+        ".ipynb_checkpoints/plain-checkpoint.ipynb": "plain",
+    }.items():
+        Notebook.solved(course, typed).save(folder / file)
+    Notebook.open(SOURCES / "ps1.ipynb").save(folder / "source.ipynb")
+    Notebook.open(SOURCES / "ps2.ipynb").save(folder / "other.ipynb")
+    Notebook.open(course / "release/ps1/ps1.ipynb").save(folder / "blank.ipynb")
+    dying = Notebook.solved(course, "dying").after("estimates", *["import os; os._exit(1)"] * 9)
+    dying.save(folder / "dying.ipynb")
+    sample = ols.assignment("ps1", "your-id", ols.load("trees"), rows=30, answers={}).data
+    copied = Notebook.solved(course).replace("xtx[0, 1]", str(sample.DBH.sum()))
+    copied.save(folder / "copied.ipynb")
+    for file, content in UNREADABLE.items():
+        (folder / file).write_bytes(content)
+    return course, grade(course, folder, "--timeout", 5)
+
+
+@pytest.mark.parametrize("name", [*FULL_MARKS, "0042", "case", "copy1", "copy3", "copy5"])
+def test_right_work_earns_full_marks_without_remark(graded, name):
+    row = graded[1][name]
+    assert (row["auto_score"], row["auto_max"], row["status"]) == ("20", "20", "graded"), row
+    assert row["note"] == row["manual_score"] == ""
+
+
+@pytest.mark.parametrize("name", ["untyped", "source", "copy2", "copy4", "'=1+1"])
+def test_an_id_left_blank_is_taken_from_the_file(graded, name):
+    row = graded[1][name]
+    assert (row["auto_score"], row["status"]) == ("20", "graded")
+    assert "not filled in" in row["note"]
+
+
+@pytest.mark.parametrize("name", ACCIDENTS)
+def test_an_accident_is_noted_and_costs_no_other_marks(graded, name):
+    row = graded[1][name]
+    assert (row["auto_score"], row["status"]) == ("20", "graded")
+    assert ACCIDENTS[name][1] in row["note"]
+
+
+@pytest.mark.parametrize("name", PARTIAL)
+def test_partial_credit(graded, name):
+    assert float(graded[1][name]["auto_score"]) == PARTIAL[name][0], graded[1][name]
+
+
+@pytest.mark.parametrize("name", [*(f.split(".")[0] for f in UNREADABLE), "Twice", "other"])
+def test_what_cannot_be_marked_is_never_a_zero(graded, name):
+    row = graded[1][name]
+    assert (row["status"], row["auto_score"], row["total"]) == ("needs attention", "", "")
+    assert name.lower() in row["note"]
+
+
+@pytest.mark.parametrize(
+    ("name", "score", "note"),
+    [
+        ("borrower", "20", "another id, plain"),
+        ("blank", "0", "No answers"),
+        ("copied", "19", "sample data, where it would earn 20"),
+        ("dying", "10", "died"),
+    ],
+)
+def test_doubtful_work_is_marked_and_flagged(graded, name, score, note):
+    row = graded[1][name]
+    assert (row["status"], row["auto_score"]) == ("needs attention", score)
+    assert note in row["note"]
+
+
+def test_feedback_names_the_mistake_and_holds_no_key(graded):
+    page = (graded[0] / "feedback/reciprocal/ps1/ps1.html").read_text(encoding="utf-8")
+    assert "reciprocal of each entry" in page
+    assert "19.5 of 24" in page
+    trees = ols.assignment("ps1", "reciprocal", ols.load("trees"), rows=30, answers={}).data
+    slope, intercept = np.polyfit(trees.DBH, trees.WEIGHT, 1)
+    assert not re.search(rf"{int(slope)}|{int(-intercept)}|HIDDEN|SOLUTION|key\.", page)
+
+
+def test_class_page_counts_mistakes_and_lists_problems(graded):
+    page = (graded[0] / "grades/ps1.html").read_text(encoding="utf-8")
+    assert "1/A for the inverse</th><td>1</td>" in page
+    assert "corrupt.ipynb" in page
+
+
+@pytest.mark.parametrize("name", ["deleted", "duplicated", "stripped"])
+def test_the_formgraders_copy_has_each_graded_cell_once(graded, name):
+    cells = json.loads((graded[0] / f"autograded/{name}/ps1/ps1.ipynb").read_bytes())["cells"]
+    about = [cell["metadata"].get("nbgrader", {}) for cell in cells]
+    assert [cell["grade_id"] for cell in about if cell.get("grade")] == [*TESTS, "written"]

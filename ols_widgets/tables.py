@@ -39,6 +39,16 @@ def fitted(value: float, width: int) -> str:
     return next(text for text in candidates if len(text) <= width)
 
 
+def eight_wide(value: float) -> str:
+    """Eight characters and a sign, the way the book prints a regression."""
+    if not math.isfinite(value):
+        return UNDEFINED
+    if value and not 1e-4 <= abs(value) < 1e8:
+        return f"{value:.2E}"
+    whole = len(str(int(abs(value) * (1 + 5e-8))))
+    return f"{value:z.{max(7 - whole, 0)}f}"
+
+
 def subscript(index: int) -> str:
     return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 

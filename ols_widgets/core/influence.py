@@ -39,7 +39,7 @@ def _diagonals(rows: Rows) -> tuple[Array, Array]:
         return np.ones(rows.n), np.zeros(rows.n)
     h = np.einsum("ji,ji->i", rows.basis.Qt, rows.basis.Qt)
     m = 1 - h
-    for i in np.flatnonzero(m < _CANCELS):
+    for i in np.flatnonzero(m < _CANCELS).tolist():
         if _is_alone(rows, i) or (rest := _without(rows, i)) is None:
             m[i] = 0.0
         else:
@@ -58,28 +58,34 @@ def leverage(rows: Rows) -> Array:
     return _diagonals(rows)[0]
 
 
-def measures(fit: "Fit") -> Array:
-    """The MEASURES and then each DFBETAS, as 5 + k rows of n. NaN where undefined."""
+def hat_block(fit: "Fit", which: Array) -> Array:
+    """The entries of H in these rows and the same columns."""
+    Qt = fit._rows.basis.Qt[:, which]
+    return Qt.T @ Qt
+
+
+def measures(fit: "Fit", which: slice | list[int] = slice(None)) -> Array:
+    """The MEASURES and then each DFBETAS, with a column per observation. NaN where undefined."""
     rows, n, k = fit._rows, fit.n, fit.k
-    h, m = _diagonals(rows)
+    h, m = (diagonal[which] for diagonal in _diagonals(rows))
     m[m == 0] = np.nan
-    e, residual_ss = rows.e, rows.solution.residual_ss or math.nan
+    e, residual_ss = rows.e[which], rows.solution.residual_ss or math.nan
     deleted = e / m  # the error in predicting each row from the others
 
     left = residual_ss - e * deleted  # e'e without each row
-    for i in np.flatnonzero(left < _CANCELS * residual_ss) if n > k + 1 else ():
-        rest = _without(rows, i)
+    for i in np.flatnonzero(left < _CANCELS * residual_ss).tolist() if n > k + 1 else ():
+        rest = _without(rows, np.arange(n)[which][i])
         left[i] = rest.solution.residual_ss * (rows.scale[-1] / rest.scale[-1]) ** 2 if rest else 0
     s_without = np.sqrt(np.where(left > 0, left, np.nan) / (n - k - 1 or math.nan))
 
-    result = np.empty((len(MEASURES) + k, n))
+    result = np.empty((len(MEASURES) + k, len(e)))
     result[0] = h
     result[1] = e / np.sqrt(m * (residual_ss / max(n - k, 1)))
     result[2] = e / (s_without * np.sqrt(m))
     result[3] = result[1] ** 2 * h / (k * m)
     result[4] = result[2] * np.sqrt(h / m)
     per_se = rows.basis.T / np.sqrt(rows.solution.inverse.diagonal())[:, None]
-    np.matmul(per_se, rows.basis.Qt, out=result[5:])
+    np.matmul(per_se, rows.basis.Qt[:, which], out=result[5:])
     result[5:] *= deleted / s_without
     return result
 
@@ -89,3 +95,15 @@ def table(fit: "Fit") -> "pd.DataFrame":
 
     columns = [*MEASURES, *(f"dfbetas_{name}" for name in fit.names)]
     return pd.DataFrame(measures(fit).T, index=fit.sample.rows, columns=columns, copy=False)
+
+
+def change_in_b(fit: "Fit", i: int) -> Array:
+    """b less the b that the other rows give, k."""
+    basis, h = fit._rows.basis, fit.leverage[i]
+    return basis.T @ basis.Qt[:, i] * fit._x_scale * (fit.e[i] / (1 - h) if h < 1 else math.nan)
+
+
+def covariance_ratio(fit: "Fit", h: Array, studentized: Array) -> Array:
+    """det(cov) without each row, over det(cov) with it."""
+    df = fit.n - fit.k
+    return ((df - studentized**2) / (df - 1 or math.nan)) ** fit.k / np.where(h < 1, 1 - h, np.nan)

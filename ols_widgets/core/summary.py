@@ -45,6 +45,11 @@ def goodness(fit: "Fit") -> dict[str, float]:
     return {"R² (book)": fit.r2, "R² (uncentred)": fit.r2_uncentered}
 
 
+def variation(s: float, mean: float) -> float:
+    """The coefficient of variation, s as a percentage of the mean of y."""
+    return 100 * s / mean if mean else math.nan
+
+
 def report(fit: "Fit") -> Report:
     rows = [
         (name, number(b, 6), number(se, 6), fixed(t, 2), probability(p))

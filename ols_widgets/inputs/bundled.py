@@ -22,7 +22,7 @@ def load(name: str) -> pd.DataFrame:
             f"There is no bundled data set called {name!r}. Choose from {', '.join(paths)}; "
             "or open a file of your own with ols.read."
         )
-    data = pd.read_csv(paths[name], float_precision="round_trip")
+    data = pd.read_csv(paths[name])
     if name == "bank_wages":
         data.insert(1, "LOGSAL", np.log(data["SALARY"]))
         data.insert(4, "LOGSALBEGIN", np.log(data["SALBEGIN"]))

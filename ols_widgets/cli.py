@@ -1,0 +1,68 @@
+"""The `ols-widgets` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ols_widgets.course import copy_chapters
+from ols_widgets.errors import DataError
+from ols_widgets.grading.commands import add_commands
+
+FOLDER = "my-course"
+FIRST = "00_start_here.ipynb"
+
+
+def start(words: Sequence[str]) -> int:
+    """Copy the chapters, then run JupyterLab in this process until it is shut down."""
+    named = bool(words) and not words[0].startswith("-")
+    folder = Path(words[0] if named else FOLDER).expanduser().resolve()
+    copied, outdated = copy_chapters(folder)
+    print(f"Your chapters are in {folder} ({len(copied)} newly copied).", flush=True)
+    if outdated:
+        print(
+            f"There is a newer version of {', '.join(outdated)}. Your files are untouched. "
+            "To get the new version, rename your copy and start again.",
+            flush=True,
+        )
+    from jupyterlab.labapp import LabApp
+
+    os.chdir(folder)
+    options = list(words[named:])
+    settled = " ".join(options)
+    if "root_dir" not in settled and "--notebook-dir" not in settled:
+        options.append(f"--ServerApp.root_dir={folder}")
+    if FIRST in copied and "default_url" not in settled:
+        options.append(f"--LabApp.default_url=/lab/tree/{FIRST}")
+    LabApp.launch_instance(options)
+    return 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="ols-widgets", description="Learn, teach and grade least squares in matrix form."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands.add_parser(
+        "start",
+        help="open the course in JupyterLab",
+        usage="ols-widgets start [DIR] [jupyter lab options]",
+        description=f"Copy the chapters to DIR (default: {FOLDER}) and open JupyterLab there. "
+        "Your own files are never overwritten.",
+    )
+    add_commands(commands)
+    try:
+        # argparse would take the value in `--port 9000` for DIR.
+        if words[:1] == ["start"] and not {"-h", "--help"} & set(words):
+            return start(words[1:])
+        arguments = parser.parse_args(words)
+        return int(arguments.run(arguments))
+    except (DataError, OSError) as error:
+        print(f"ols-widgets: {error}", file=sys.stderr)
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,164 @@
+"""Many samples with X fixed (sections 3.1.4 and 3.1.5). One factorisation serves them all."""
+
+import math
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ols_widgets.core.fit import Fit
+from ols_widgets.core.inference import critical_t
+from ols_widgets.core.sample import Array
+from ols_widgets.core.variants import spread_out
+
+_NEIGHBOURS = 0.7  # the correlation of neighbouring disturbances, for "correlated"
+_BIAS = 2.0  # in standard deviations of b, for "mean" and "omitted"
+_BATCH = 1000
+
+
+class Replications(NamedTuple):
+    """b − β (k × samples) and s² (samples)."""
+
+    errors: Array
+    s2: Array
+
+
+def weights(fit: Fit) -> Array:
+    """(X'X)⁻¹X', k × n."""
+    return (fit._rows.basis.T * fit._x_scale[:, None]) @ fit._rows.basis.Qt
+
+
+def replicate(fit: Fit, disturbances: Array) -> Replications:
+    """Fit y = Xβ + ε for every column ε of an n × samples array, whatever β is."""
+    basis = fit._rows.basis
+    coordinates = basis.Qt.astype(disturbances.dtype) @ disturbances
+    residual_ss = np.einsum("ij,ij->j", disturbances, disturbances) - (coordinates**2).sum(axis=0)
+    errors = (basis.T * fit._x_scale[:, None]) @ coordinates
+    return Replications(errors, np.maximum(residual_ss, 0).astype(float) / (fit.n - fit.k))
+
+
+@lru_cache(maxsize=10)
+def _normals(seed: int, batch: int, n: int) -> Array:
+    return np.random.default_rng([seed, batch]).standard_normal((n, _BATCH), dtype=np.float32)
+
+
+def fewer_rows(fit: Fit, n: int) -> Fit:
+    """The fit on n rows from all over the data, chosen so that X keeps its rank."""
+    if n >= fit.n:
+        return fit
+    Qt = fit._rows.basis.Qt
+    rows = spread_out(np.arange(fit.n), n)
+    if np.linalg.matrix_rank(Qt[:, rows], tol=1e-8) < fit.k:
+        needed, left = [], Qt.copy()
+        for _ in range(fit.k):  # the row that adds most to those already taken
+            needed.append(int((left * left).sum(axis=0).argmax()))
+            direction = left[:, needed[-1]] / np.linalg.norm(left[:, needed[-1]])
+            left -= np.outer(direction, direction @ left)
+        rows = np.union1d(needed, spread_out(np.setdiff1d(rows, needed), n - fit.k))
+    return Fit(fit.X[rows], fit.y[rows], fit.names)
+
+
+class Experiment:
+    """Samples of ε = σ(μ + Lz) on the rows of `design`, with one assumption broken.
+
+    The fault is "none", "mean", "heteroskedastic", "correlated", "omitted" or "heavy", and is
+    tied to column j, which is not the constant. `sd` is what (3.19) claims for b;
+    `bias`, `true_sd` and `expected_s2` are exact under the fault.
+    """
+
+    def __init__(self, design: Fit, sigma: float, fault: str, j: int) -> None:
+        self.design, self.sigma, self.fault = design, sigma, fault
+        self._x = (design.X[:, j] - design.X[:, j].mean()) / design.X[:, j].std()
+        self._W = weights(design)
+        self.covariance = sigma**2 * design.xtx_inv
+        self.sd = np.sqrt(self.covariance.diagonal())
+        self._mean = np.zeros(design.n)
+        if fault in ("mean", "omitted"):
+            # The omitted variable is part x and part something that X cannot explain.
+            unexplained = design.M @ np.cos(2.4 * np.arange(design.n) ** 2)
+            shape, hit = (np.ones(design.n), 0) if fault == "mean" else (self._x + unexplained, j)
+            self._mean = shape * (_BIAS * self.sd[hit] / sigma / (self._W[hit] @ shape))
+        bias = sigma * self._W @ self._mean
+        self.bias = np.where(np.abs(bias) > 1e-7 * self.sd, bias, 0.0)
+        self._results: dict[tuple[int, int], Replications] = {}
+
+    def _colour(self, z: Array) -> Array:
+        """Lz. Either L keeps the average variance at 1."""
+        if self.fault == "heteroskedastic":
+            spread = 0.1 + np.abs(self._x) ** 1.5
+            return z * (spread / math.sqrt(np.mean(spread**2))).astype(z.dtype)[:, None]
+        if self.fault == "correlated":
+            order = np.argsort(self._x, kind="stable").tolist()
+            noise = z * math.sqrt(1 - _NEIGHBOURS**2)
+            noise[order[0]] = z[order[0]]
+            for before, i in pairwise(order):
+                noise[i] += _NEIGHBOURS * noise[before]
+            return noise
+        return z
+
+    @cached_property
+    def _L(self) -> Array:
+        return self._colour(np.eye(self.design.n))
+
+    @cached_property
+    def true_sd(self) -> Array:
+        return self.sigma * np.linalg.norm(self._W @ self._L, axis=1)
+
+    @cached_property
+    def expected_s2(self) -> float:
+        """σ² (tr(L'ML) + μ'Mμ) / (n − k)."""
+        sources = np.column_stack([self._L, self._mean])
+        return self.sigma**2 * float(replicate(self.design, sources).s2.sum())
+
+    def _batch(self, seed: int, batch: int) -> Replications:
+        z = _normals(seed, batch, self.design.n)
+        z = z * z * z / math.sqrt(15) if self.fault == "heavy" else self._colour(z)
+        if self._mean.any():
+            z = z + self._mean.astype(z.dtype)[:, None]
+        return replicate(self.design, z)
+
+    def run(self, samples: int, seed: int) -> Replications:
+        """The first `samples` of this seed's samples."""
+        keys = [(seed, batch) for batch in range(math.ceil(samples / _BATCH))]
+        kept = {key: made for key, made in self._results.items() if key[0] == seed}
+        self._results = kept | {key: self._batch(*key) for key in keys if key not in kept}
+        errors, s2 = map(np.hstack, zip(*map(self._results.get, keys), strict=True))
+        return Replications(self.sigma * errors[:, :samples], self.sigma**2 * s2[:samples])
+
+    def margins(self, run: Replications, j: int, level: float = 0.95) -> Array:
+        """Half the width of each sample's confidence interval for βⱼ."""
+        critical = critical_t(level, self.design.n - self.design.k)
+        return critical * np.sqrt(run.s2 * self.design.xtx_inv[j, j])
+
+    def coverage(self, run: Replications, j: int) -> float:
+        """The share of those intervals that hold βⱼ."""
+        return float(np.mean(np.abs(run.errors[j]) <= self.margins(run, j)))
+
+
+def normal_density(x: Array, sd: float) -> Array:
+    return np.exp(-0.5 * (x / sd) ** 2) / (sd * math.sqrt(2 * math.pi))
+
+
+def chi_squared_density(x: Array, df: int) -> Array:
+    return np.exp((df / 2 - 1) * np.log(x / 2) - x / 2 - math.lgamma(df / 2)) / 2
+
+
+@lru_cache(maxsize=2)
+def nested_residual_ss(n: int, samples: int, seed: int) -> Array:
+    """e'e with σ = 1, for k = 1 ... n (rows) and each sample (columns).
+
+    X is a constant and n − 1 columns of noise, and the model with k coefficients takes the first
+    k. Each new column removes from e'e the square of one orthonormal coordinate of ε.
+    """
+    X = np.random.default_rng(n).standard_normal((n, n))
+    X[:, 0] = 1.0
+    disturbances = np.hstack([_normals(seed, b, n) for b in range(math.ceil(samples / _BATCH))])
+    squares = (np.linalg.qr(X)[0].T @ disturbances[:, :samples]) ** 2
+    return np.vstack([squares[:0:-1].cumsum(axis=0)[::-1], np.zeros(samples)])
+
+
+def variance_estimates(nested: Array) -> tuple[Array, Array]:
+    """The averages of e'e / n and of s² = e'e / (n − k) for each k, from `nested_residual_ss`."""
+    n, average = len(nested), nested.mean(axis=1)
+    return average / n, average / np.append(np.arange(n - 1, 0, -1), np.nan)

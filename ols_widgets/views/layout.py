@@ -1,0 +1,146 @@
+"""Where things go in a panel, in pixels. Both back ends draw from this, so they agree."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from ols_widgets.tables import text_width
+from ols_widgets.views.scene import Arrow, Axis, Line, Mark, Panel, Points, Polygon, Scene
+
+WIDTH = 700
+FONT = 12
+LETTER = 6.6  # the width of an average letter
+MAX_POINTS = 1200
+Ticks = tuple[tuple[float, str], ...]
+
+
+def shorten(text: str, pixels: float) -> str:
+    """Text cut in the middle to fit. Tables and text alternatives keep it whole."""
+    keep = int(pixels / LETTER)
+    if text_width(text) <= keep:
+        return text
+    half = max(keep * len(text) // text_width(text) - 1, 2) // 2
+    return f"{text[:half]}…{text[-half:]}"
+
+
+def sample(mark: Mark) -> Any:
+    """The x and y, in pixels, of a mark's small copy in the legend."""
+    if isinstance(mark, Polygon):
+        return np.array([[2.0, 13, 13, 2], [-5, -5, 5, 5]])
+    return np.array([[0.0, 15], [0, 0]] if isinstance(mark, Line) else [[7.0], [0]])
+
+
+@lru_cache(maxsize=128)
+def _ticks(low: float, high: float, most: int) -> Ticks:
+    unit = 10.0 ** math.floor(math.log10(high - low))  # The locator fails on tiny ranges.
+    grid = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low / unit, high / unit) * unit
+    step, size = grid[1] - grid[0], max(abs(low), abs(high))
+    last = math.floor(math.log10(step) + 1e-6)
+    plain = size < 1e6 and last > -5
+    form = f"z.{max(-last, 0)}f" if plain else f"z.{math.floor(math.log10(size)) - last + 1}g"
+    labels = [format(round(value / step) * step, form) for value in grid]
+    labels = [text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-") for text in labels]
+    pairs = zip(grid.tolist(), labels, strict=True)
+    return tuple((value, text.replace("-", "−")) for value, text in pairs if low <= value <= high)
+
+
+def ticks(axis: Axis, pixels: float, across: bool) -> Ticks:
+    """Round values with their labels, as many as fit along `pixels`."""
+    if axis.names is not None:
+        return tuple((i, shorten(name, 100)) for i, name in enumerate(axis.names))
+    found = _ticks(axis.low, axis.high, max(int(pixels / 30), 3))
+    needed = (max(len(text) for _, text in found) + 2) * LETTER if across else 0
+    return found[:: math.ceil(needed * len(found) / pixels) or 1]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A panel, with its final axes, in a picture of `size`. `box` is left, top, width, height."""
+
+    panel: Panel
+    size: tuple[float, float]
+    box: tuple[float, float, float, float]
+    x_ticks: Ticks
+    y_ticks: Ticks
+    legend: list[tuple[float, float, Mark]]
+
+    def pixels(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """Data to pixels from the box's top left corner."""
+        across, up = self.panel.x, self.panel.y
+        return (
+            (np.asarray(x, dtype=float) - across.low) * (self.box[2] / (across.high - across.low)),
+            (up.high - np.asarray(y, dtype=float)) * (self.box[3] / (up.high - up.low)),
+        )
+
+    def marks(self) -> Iterator[Mark]:
+        """The panel's marks with large clouds thinned, and arrows as lines and polygons."""
+        for mark in self.panel.marks:
+            if isinstance(mark, Arrow):
+                yield from self._arrow(mark)
+            elif isinstance(mark, Points) and np.size(mark.x) > MAX_POINTS:
+                yield self._thin(mark)
+            else:
+                yield mark
+
+    def _thin(self, cloud: Points) -> Points:
+        """An even sample, plus one point from each occupied patch so that no outlier is lost."""
+        x, y = self.pixels(cloud.x, cloud.y)
+        across, down = (np.fmin(np.fmax(part / 10, -1), 98).astype(int) + 1 for part in (x, y))
+        patches = np.zeros(100 * 100, dtype=int)
+        patches[across * 100 + down] = np.arange(len(x))
+        keep = np.union1d(patches, np.linspace(0, len(x) - 1, MAX_POINTS // 2).astype(int))
+        return replace(cloud, x=np.asarray(cloud.x)[keep], y=np.asarray(cloud.y)[keep])
+
+    def _arrow(self, arrow: Arrow) -> Iterator[Mark]:
+        start, tip = np.column_stack(self.pixels(arrow.x, arrow.y))
+        length = float(np.linalg.norm(tip - start))
+        if not length > 1:
+            return
+        back = (start - tip) * min(10 / length, 0.6)
+        side = np.array([back[1], -back[0]]) * 0.42
+        origin, unit = np.array(self.pixels(0, 0)), self.box[2:]
+        spans = self.panel.x.high - self.panel.x.low, self.panel.y.low - self.panel.y.high
+        points = np.array([start, tip + back, tip + back + side, tip, tip + back - side])
+        x, y = ((points - origin) / unit * spans).T
+        yield Line(x[:2], y[:2], arrow.role, width=arrow.width, dashed=arrow.dashed)
+        yield Polygon(x[2:], y[2:], arrow.role, opacity=1)
+
+
+def frames(scene: Scene) -> list[Frame]:
+    """A single panel takes the whole width; more go two to a row."""
+    width = WIDTH if len(scene.panels) == 1 else WIDTH / 2
+    return [_frame(panel, width, scene.height) for panel in scene.panels]
+
+
+def _frame(panel: Panel, width: float, height: float) -> Frame:
+    legend, x, y = [], 8.0, 29.0
+    for mark in panel.marks:
+        if mark.label:
+            needed = 26 + text_width(mark.label) * LETTER
+            if x + needed > width + 8 and x > 8:
+                x, y = 8.0, y + 15
+            legend.append((x, y, mark))
+            x += needed
+    top, bottom, left = y + 12, 4 if panel.bare else 40, 4.0
+    tall = height - top - bottom
+    if not panel.bare:
+        longest = max((text_width(text) for _, text in ticks(panel.y, tall, False)), default=0)
+        left = max(longest * LETTER + (26 if panel.y.label else 14), 62)
+    wide = width - left - 16
+    if panel.aspect:
+        per_pixel = max(np.ptp(panel.x.ends) / wide, np.ptp(panel.y.ends) * panel.aspect / tall)
+        across, up = per_pixel * wide, per_pixel * tall / panel.aspect
+        panel = replace(panel, x=_widen(panel.x, across), y=_widen(panel.y, up))
+    x_ticks = () if panel.bare else ticks(panel.x, wide, True)
+    y_ticks = () if panel.bare else ticks(panel.y, tall, False)
+    return Frame(panel, (width, height), (left, top, wide, tall), x_ticks, y_ticks, legend)
+
+
+def _widen(axis: Axis, span: float) -> Axis:
+    middle = (axis.low + axis.high) / 2
+    return replace(axis, low=middle - span / 2, high=middle + span / 2)

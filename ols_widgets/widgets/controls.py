@@ -1,0 +1,66 @@
+"""Stock ipywidgets controls, set up the same way for every widget."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import ipywidgets
+
+
+def slider(label: str, value: float, low: float, high: float, step: float) -> Any:
+    """Whole-number arguments give whole-number values."""
+    if all(isinstance(number, int) for number in (value, low, high, step)):
+        return ipywidgets.IntSlider(value, low, high, step, description=label)
+    decimals = max(-math.floor(math.log10(step) + 1e-9), 0)
+    readout = f".{decimals}f" if decimals < 6 and max(-low, high) < 1e7 else ".4g"
+    return ipywidgets.FloatSlider(
+        value, min=low, max=high, step=step, description=label, readout_format=readout
+    )
+
+
+def round_step(span: float) -> float:
+    """1, 2 or 5 times a power of ten, which cuts `span` into 100 to 250 steps."""
+    power = 10.0 ** math.floor(math.log10(span / 100))
+    return max(step * power for step in (1, 2, 5) if step * power <= span / 99.9)
+
+
+def slider_through(label: str, mark: float, low: float, high: float, start: float) -> Any:
+    """A slider over about low to high, opening near `start`, whose steps land on `mark`."""
+    step = round_step(high - low)
+    value, low, high = (mark + round((end - mark) / step) * step for end in (start, low, high))
+    return slider(label, value, low, high, step)
+
+
+def log_slider(label: str, value: float = 1.0) -> Any:
+    return ipywidgets.FloatLogSlider(
+        value, min=-4, max=4, step=0.1, description=label, readout_format=".2r"
+    )
+
+
+def menu(label: str, options: Iterable[Any], index: int = 0) -> Any:
+    return ipywidgets.Dropdown(options=list(options), index=index, description=label)
+
+
+def column_menu(label: str, names: Sequence[str], index: int, first: int = 0) -> Any:
+    """A menu of columns from `first` on, whose value is the column's position."""
+    return menu(label, [(name, j) for j, name in enumerate(names)][first:], index - first)
+
+
+def toggle(label: str, value: bool) -> Any:
+    return ipywidgets.ToggleButton(value, description=label)
+
+
+def button(label: str) -> Any:
+    return ipywidgets.Button(description=label)
+
+
+def nearest(control: Any, value: Any) -> Any:
+    """The step of a slider that is nearest to a dragged value."""
+    if not control.has_trait("step"):
+        return value
+    return control.min + round((value - control.min) / control.step) * control.step
+
+
+def free_key(wanted: str, taken: Iterable[str]) -> str:
+    """A key for a control that none of the user's column names has."""
+    return free_key(wanted + "_", taken) if wanted in taken else wanted

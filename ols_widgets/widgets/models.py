@@ -1,0 +1,37 @@
+"""The model that a widget opens on: the user's, or else an example from the book."""
+
+from typing import Any
+
+from ols_widgets.core.fit import Fit
+from ols_widgets.errors import DataError
+from ols_widgets.inputs.bundled import load
+from ols_widgets.inputs.design import Design, design
+
+Example = tuple[str, str, list[str]]
+BANK: Example = ("bank_wages", "LOGSAL", ["EDUC", "LOGSALBEGIN"])
+TREES: Example = ("trees", "WEIGHT", ["DBH"])
+
+
+def columns(data: Any, y: Any, xs: Any, example: Example) -> Design:
+    """X, with the constant first and at least one regressor, and y."""
+    if data is None:
+        data, y, xs = load(example[0]), y or example[1], example[2] if xs is None else xs
+    if y is None or xs is None:
+        raise DataError('Name y and the xs after the data, as in (data, "price", ["area"]).')
+    made = design(data, y, xs)
+    if not made.terms:
+        raise DataError("This widget needs at least one x.")
+    return made
+
+
+def model(data: Any, y: Any, xs: Any, example: Example) -> Fit:
+    made = columns(data, y, xs, example)
+    return Fit(made.X, made.y, made.names, made.sample)
+
+
+def noisy_model(data: Any, y: Any, xs: Any, example: Example) -> Fit:
+    """A model with s > 0, for a widget that is about the disturbances."""
+    fit = model(data, y, xs, example)
+    if not fit.s > 0:
+        raise DataError(" ".join(["This widget needs residuals that vary.", *fit.notes]))
+    return fit

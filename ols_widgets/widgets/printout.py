@@ -1,0 +1,66 @@
+"""Every number on a printout comes from other numbers on it."""
+
+from functools import cache
+from typing import Any
+
+from ols_widgets.core.fit import Fit
+from ols_widgets.errors import DataError
+from ols_widgets.tables import Keyed, Report
+from ols_widgets.views.book import book_output
+from ols_widgets.views.formulas import explain
+from ols_widgets.views.sas import sas_output
+from ols_widgets.views.scene import Scene
+from ols_widgets.widgets import controls, models
+from ols_widgets.widgets.base import Explorer, Values
+
+STYLES = {"book": book_output, "SAS": lambda fit: sas_output(fit, rows=5)}
+
+
+class Printout(Explorer):
+    """A fit, or (data, y, xs), in the `style` "book" or "SAS". Click a number to explain it."""
+
+    def __init__(
+        self, data: Any = None, y: Any = None, xs: Any = None, style: str = "book"
+    ) -> None:
+        styles = [name.lower() for name in STYLES]
+        if str(style).lower() not in styles:
+            raise DataError(f'style must be "book" or "SAS", not {style!r}.')
+        self.fit = data if isinstance(data, Fit) else models.model(data, y, xs, models.BANK)
+        self._report = cache(lambda style: STYLES[style](self.fit))
+        chooser = controls.menu("Printed as", STYLES, styles.index(style.lower()))
+        self._first = f"se:{self.fit.k - 1}"
+        entry = controls.menu("Explain", _entries(self._report(chooser.value)))
+        entry.value = self._first
+        super().__init__({"style": chooser, "entry": entry})
+
+    def follow(self, name: str, values: Values) -> Values:
+        if name != "style":
+            return {}
+        self.controls["entry"].options = options = _entries(self._report(values["style"]))
+        kept = any(key == values["entry"] for _, key in options)
+        return {"entry": values["entry"] if kept else self._first}
+
+    def draw(self, values: Values) -> Scene:
+        report, key = self._report(values["style"]), values["entry"]
+        cells = (cell for table in report.tables for row in table.rows for cell in row)
+        printed = {cell.key: cell for cell in cells if isinstance(cell, Keyed)}
+        message, sources = explain(self.fit, key, printed)
+        roles = dict.fromkeys(sources, "source") | {key: "chosen"}
+        return Scene((), message, report.tables, report.notes, roles)
+
+
+def _entries(report: Report) -> list[tuple[str, str]]:
+    """A label for each number, from its row, column and table."""
+    labels = {}
+    for table in report.tables:
+        for row in table.rows:
+            for j, cell in enumerate(row):
+                if isinstance(cell, Keyed):
+                    place = (
+                        f"{row[0]}, {table.header[j]} ({table.title})" if table.header else row[0]
+                    )
+                    panel_4 = (
+                        " of RESID" if cell.key.startswith("resid_") and not table.header else ""
+                    )
+                    labels[cell.key] = place + panel_4
+    return [(label, key) for key, label in labels.items()]

@@ -1,0 +1,150 @@
+"""Drives a real JupyterLab in Chromium, for the tests, the benchmarks and the gallery."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import Locator, Page, sync_playwright
+
+SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+def chromium() -> str | None:
+    """The browser named by $CHROMIUM, or else the one on the PATH."""
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+class Lab:
+    """One browser page on a running server. `errors` collects the console's errors."""
+
+    def __init__(self, page: Page, folder: Path, url: str) -> None:
+        self.page, self.folder, self.url = page, folder, url
+        self.errors: list[str] = []
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+
+    def command(self, name: str, **arguments: object) -> None:
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }",
+            [name, arguments],
+        )
+
+    def visit(self, path: str) -> None:
+        self.page.goto(self.url + path)
+        self.page.wait_for_function("window.jupyterapp")
+        self.page.evaluate("async () => { await jupyterapp.restored; }")
+
+    def open(self, name: str) -> None:
+        self.command("docmanager:open", path=name)
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self) -> None:
+        current = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(f"{current}?.connectionStatus === 'connected'")
+        self.page.evaluate(f"async () => {{ await {current}.info; }}")
+
+    def run_all(self) -> None:
+        self.command("notebook:run-all-cells")
+
+    def close(self) -> None:
+        """Save the notebook, stop its kernel and close it."""
+        self.command("docmanager:save")
+        self.page.evaluate(
+            """async () => {
+                const panel = jupyterapp.shell.currentWidget;
+                await panel.sessionContext.shutdown();
+                panel.dispose();
+            }"""
+        )
+
+    def write(self, *cells: str) -> str:
+        """Store a new notebook with these code cells, and return its name."""
+        name = f"scratch-{secrets.token_hex(3)}.ipynb"
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        notebook = nbformat.v4.new_notebook(
+            cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=kernel
+        )
+        nbformat.write(notebook, self.folder / name)
+        return name
+
+    def show(self, *calls: str) -> list[Locator]:
+        """Run a new notebook with a cell for each of these widgets, and wait for them all."""
+        self.open(self.write("import ols_widgets as ols", *calls))
+        self.run_all()
+        widgets = [self.page.locator(".ols-widget:visible").nth(i) for i in range(len(calls))]
+        for widget in widgets:
+            widget.locator(".ols-message:not(:empty)").wait_for()
+        return widgets
+
+    def drag(self, target: Locator, across: float, down: float = 0, steps: int = 5) -> None:
+        target.scroll_into_view_if_needed()
+        box = target.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + across, y + down, steps=steps)
+        self.page.mouse.up()
+
+    def theme(self, name: str) -> None:
+        """Switch to "Light" or "Dark"."""
+        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
+        self.page.locator(f"body[data-jp-theme-name='JupyterLab {name}']").wait_for()
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+
+@contextmanager
+def running(home: Path, width: int = 1000, height: int = 1100, scale: int = 1) -> Iterator[Lab]:
+    """Start the course with `ols-widgets start`, keeping all of Jupyter's own files in `home`."""
+    for plugin, values in SETTINGS.items():
+        path = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    folders = {
+        "JUPYTER_CONFIG_DIR": "config",
+        "JUPYTER_DATA_DIR": "data",
+        "JUPYTER_RUNTIME_DIR": "runtime",
+        "JUPYTERLAB_SETTINGS_DIR": "settings",
+        "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
+        "IPYTHONDIR": "ipython",
+    }
+    environment = os.environ | {name: str(home / part) for name, part in folders.items()}
+    start = [sys.executable, "-m", "ols_widgets.cli", "start", str(home / "course")]
+    options = ["--no-browser", "--allow-root", "--port=0", "--ip=127.0.0.1", "--expose-app-in-browser"]
+    options.append("--JupyterNotebookApp.expose_app_in_browser=True")
+    with (home / "server.log").open("w") as log:
+        server = subprocess.Popen(start + options, env=environment, stdout=log, stderr=log)
+    try:
+        details = _wait_for(server, home)
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=chromium())
+            size = {"width": width, "height": height}
+            page = browser.new_page(viewport=size, device_scale_factor=scale)
+            page.set_default_timeout(60_000)
+            lab = Lab(page, home / "course", details["url"])
+            lab.visit(f"lab/workspaces/driven?token={details['token']}")
+            lab.command("application:toggle-left-area")
+            yield lab
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def _wait_for(server: subprocess.Popen, home: Path) -> dict:
+    deadline = time.monotonic() + 120
+    while "is running at" not in (log := (home / "server.log").read_text()):
+        if server.poll() is not None or time.monotonic() > deadline:
+            raise RuntimeError(f"JupyterLab did not start:\n{log}")
+        time.sleep(0.1)
+    return json.loads(next((home / "runtime").glob("jpserver-*.json")).read_text())

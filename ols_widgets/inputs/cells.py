@@ -1,6 +1,7 @@
 """A file's cells: which are numbers, words or missing, and what a column of them comes to."""
 
 import datetime
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,6 +11,7 @@ import pandas as pd
 
 from ols_widgets.core.sample import Array
 from ols_widgets.errors import DataError
+from ols_widgets.inputs.columns import tidy
 from ols_widgets.inputs.numerals import Numeral, numeral
 from ols_widgets.inputs.options import Options, Report, check_cells
 
@@ -17,11 +19,10 @@ BLANK, MISSING, NUMBER, WORD = range(4)
 
 # Missing in any column. Among numbers more marks are safe: "None" and "ND" can be categories.
 MARKS = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", ".", "..", "?", "-"}
-_MARKS_AMONG_NUMBERS = {
-    *"na n/a n.a. n.a n/d n.d. nd k.a. s/d nan null none nil missing <na> \\n #n/a #na #nv #n/d"
-    " #div/0! #value! #ref! #num! #name? #null! (na) н/д $- .a .b .c .d".split(),
-}
-_DASHES = ".-–—−…?*:_ "
+_MARK_AMONG_NUMBERS = re.compile(
+    r"\(?n[./]?[ad]\.?\)?|k\.a\.|s/d|н/д|nan|null|none|nil|missing|<na>|\\n|\.[a-z]"
+    r"|#(n/?[adv]|(div/0|value|ref|num|name|null)[!?])|[$€£]?[-.–—−…?*:_]+"
+)
 _TRUTH = {"true": True, "false": False}
 
 
@@ -69,7 +70,7 @@ class Grid:
         self.kinds = np.empty(cells.shape, np.int8)
         for j, column in enumerate(self.columns):
             self.kinds[:, j] = column.kinds[column.codes]
-        for i in np.flatnonzero((self.kinds != NUMBER).all(1) & self.kinds.any(1)):
+        for i in np.flatnonzero((self.kinds != NUMBER).all(1) & self.kinds.any(1)).tolist():
             line = "".join(self.texts(i))
             if "```" in line or (not line.strip("-=_+|:─ ") and max(map(len, self.texts(i))) > 2):
                 self.kinds[i] = BLANK  # A ruled line, or the fence around pasted text.
@@ -87,29 +88,25 @@ class Grid:
 
 def _column(cells: Array, marks: set[str]) -> Column:
     codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-    stripped = [
-        cell.strip().strip("\ufeff\u200b") if type(cell) is str else cell for cell in distinct
-    ]
-    numerals = [
-        numeral(cell)
-        if type(cell) is str
-        else Numeral(cell, cell)
-        if type(cell) in (int, float)
-        else None
-        for cell in stripped
-    ]
+    tidied = [tidy(cell) if type(cell) is str else cell for cell in distinct]
+    numerals = list(map(_numeral, tidied))
     kinds = [
         MISSING if cell in marks else NUMBER if number else _kind(str(cell))
-        for cell, number in zip(stripped, numerals, strict=True)
+        for cell, number in zip(tidied, numerals, strict=True)
     ]
-    return Column(codes, stripped, np.array(kinds, np.int8), numerals)
+    return Column(codes, tidied, np.array(kinds, np.int8), numerals)
+
+
+def _numeral(cell: Any) -> Numeral | None:
+    if type(cell) is str:
+        return numeral(cell)
+    return Numeral(cell, cell) if type(cell) in (int, float) else None
 
 
 def _kind(text: str) -> int:
     if not text:
         return BLANK
-    is_mark = text.casefold().replace(" ", "") in _MARKS_AMONG_NUMBERS or not text.strip(_DASHES)
-    return MISSING if is_mark else WORD
+    return MISSING if _MARK_AMONG_NUMBERS.fullmatch(text.casefold().replace(" ", "")) else WORD
 
 
 def decimal_marks(columns: list[Column]) -> set[str]:

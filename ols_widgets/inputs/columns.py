@@ -69,6 +69,13 @@ def plain(name: Any) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
 
 
+def tidy(text: str) -> str:
+    """A cell without padding or invisible characters, and with its accents stored one way."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate({0xA0: " ", 0xFEFF: "", 0x200B: ""})
+    return text.strip()
+
+
 def listing(items: Iterable[Any], most: int = 8) -> str:
     """Items for a message, as in `'a', 'b' and 'c'`."""
     words = [repr(item) if isinstance(item, str) else str(item) for item in items]
@@ -132,7 +139,7 @@ def _array(column: Any) -> Any:
     if isinstance(column, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(column), np.array(None), column.data)
     if isinstance(column, np.ndarray | pd.api.extensions.ExtensionArray):
-        return column[:, 0] if column.shape[1:] == (1,) else column
+        return column.ravel() if column.shape[1:] == (1,) else column
     if pd.api.types.is_list_like(column) and not isinstance(column, Mapping):
         column = list(column)
     return np.array(list(column.values()) if isinstance(column, Mapping) else column, dtype=object)

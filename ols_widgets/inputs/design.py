@@ -14,6 +14,7 @@ from ols_widgets.inputs.columns import Columns, columns_of, listing, plain
 from ols_widgets.inputs.encoding import Encoder, Term
 from ols_widgets.inputs.totals import ends_in_total
 from ols_widgets.inputs.variables import (
+    Levels,
     as_levels,
     check_levels,
     check_quantity,
@@ -79,11 +80,11 @@ def design(
         else variable(name, table.values(j), table.rows)
         for name, j in zip(names, places, strict=True)
     ]
-    if isinstance(variables[0], pd.Categorical):
-        levels = list(variables[0].categories)
+    if isinstance(variables[0], Levels):
         raise DataError(
-            f"y must be a number, but {names[0]!r} holds categories ({listing(levels, 4)}). "
-            f"Choose another y, or make a 0/1 column of one level with ==."
+            f"y must be a number, but {names[0]!r} holds categories "
+            f"({listing(variables[0].names, 4)}). Choose another y, or make a 0/1 column "
+            "that marks one of them."
         )
     quantities = [values for values in variables if isinstance(values, np.ndarray)]
     variables, rows, notes = _complete_rows(names, variables, table.rows)
@@ -95,7 +96,7 @@ def design(
     # Without a constant, the first set of dummies takes its place and so keeps every level.
     needs_base = constant
     for name, j, values in zip(names[1:], places[1:], variables[1:], strict=True):
-        if isinstance(values, pd.Categorical):
+        if isinstance(values, Levels):
             term, values = _levels_term(name, values, table, j in chosen)
             if needs_base or j in bases:
                 term = replace(term, base=term.place(bases[j]) if j in bases else 0)
@@ -127,7 +128,7 @@ def usable_columns(data: Any) -> tuple[list[str], list[str]]:
         try:
             values = variable(name, table.values(table.find(name)), table.rows)
             (values,), _, _ = _complete_rows([name], [values], table.rows)
-            if isinstance(values, pd.Categorical):
+            if isinstance(values, Levels):
                 _levels_term(name, values, table, chosen=False)
             else:
                 check_quantity(name, values)
@@ -172,7 +173,7 @@ def _complete_rows(
         raise DataError("The data have no rows.")
     gaps = {}
     for name, values in zip(names, variables, strict=True):
-        if isinstance(values, pd.Categorical):
+        if isinstance(values, Levels):
             if (missing := values.codes < 0).any():
                 gaps[name] = missing
         elif not np.isfinite(values).all():
@@ -195,20 +196,16 @@ def _complete_rows(
     return [values[keep] for values in variables], rows.take(keep), [note]
 
 
-def _levels_term(
-    name: str, values: pd.Categorical, table: Columns, chosen: bool
-) -> tuple[Term, Array]:
+def _levels_term(name: str, values: Levels, table: Columns, chosen: bool) -> tuple[Term, Array]:
     """The levels that occur, and each row's position among them."""
-    occurs = np.bincount(values.codes) > 0
-    levels = [
-        level_name(level) for level in np.asarray(values.categories, object)[occurs.nonzero()]
-    ]
-    check_levels(name, levels, len(values), chosen)
+    values = values.occurring()
+    levels = values.names
+    check_levels(name, levels, len(values.codes), chosen)
     labels = table.attrs.get("value_labels", {}).get(name, {})
     labels = {level_name(code): label for code, label in labels.items()}
     shown = [labels.get(level, level) for level in levels]
     term = Term(name, tuple(levels), tuple(shown if len(set(shown)) == len(shown) else levels))
-    return term, (occurs.cumsum() - 1.0)[values.codes]
+    return term, values.codes
 
 
 def _describe(term: Term) -> list[str]:

@@ -10,7 +10,7 @@ import pandas as pd
 from ols_widgets.core.sample import Array
 from ols_widgets.errors import DataError
 from ols_widgets.inputs.columns import columns_of, is_polars, listing, plain
-from ols_widgets.inputs.variables import as_levels, level_name, variable
+from ols_widgets.inputs.variables import Levels, as_levels, level_name, variable
 
 
 @dataclass(frozen=True)
@@ -90,15 +90,15 @@ class Encoder:
         for term in self.terms:
             values = data.values(data.find(term.name))
             if term.levels:
-                levels = as_levels(term.name, values).remove_unused_categories()
-                places = np.array([*map(term.place, levels.categories), np.nan])
+                levels = as_levels(term.name, values).occurring()
+                places = np.array([*map(term.place, levels.names), np.nan])
                 columns.append(places[levels.codes])
                 continue
             numbers = variable(term.name, values, data.rows)
-            if isinstance(numbers, pd.Categorical):
+            if isinstance(numbers, Levels):
                 raise DataError(
                     f"{term.name!r} is a number in this model, but the new data have "
-                    f"{listing(numbers.categories, 3)}."
+                    f"{listing(numbers.names, 3)}."
                 )
             columns.append(numbers)
         return self.matrix(columns, len(data.rows)), data.rows
@@ -116,8 +116,8 @@ class Encoder:
         """Values without names: one for each x in the model's order, or whole rows of X."""
         names, k = [term.name for term in self.terms], self.k
         table = np.atleast_1d(np.array(new, dtype=object))
-        advice = f"Give the values by name, as in predict({dict.fromkeys(names, ...)})."
-        advice = advice.replace(": Ellipsis", ": ...")
+        example = ", ".join(f"{name!r}: ..." for name in names)
+        advice = f"Give the values by name, as in predict({{{example}}})."
         if table.ndim == 1 and len(names) == 1:
             if len(table) == k > 1 and self.constant and table[0] == 1:
                 raise DataError(f"This could be one row of X or {k} values of one x. {advice}")

@@ -1,10 +1,12 @@
 """A user's file as a DataFrame."""
 
 import difflib
+import io
 import os
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -58,10 +60,11 @@ def read(
     """
     marks = (missing,) if np.isscalar(missing) else tuple(() if missing is None else missing)
     options = Options(sheet, header_row, last_row, decimal, separator, encoding, marks)
-    name, raw = _contents(path)
+    name, file, place = _open(path)
     report = Report()
     try:
-        frame = _parse(Path(name).suffix.lower(), raw, options, report)
+        with file:
+            frame = _parse(file, place, Path(name).suffix.lower(), options, report)
         frame = without_totals(frame, None if total_row is None else bool(total_row), report)
         frame = _finish(frame, _renamed(list(frame.columns), rename or {}, report), marks, report)
     except DataError as error:
@@ -70,8 +73,8 @@ def read(
     return frame
 
 
-def _contents(source: Any) -> tuple[str, bytes]:
-    """The name and bytes of a file or an upload."""
+def _open(source: Any) -> tuple[str, BinaryIO, Path | None]:
+    """The name, the contents and, unless it is an upload, the path of a file."""
     if hasattr(source, "read"):
         name = Path(str(getattr(source, "name", "The file"))).name
         if source.seekable():
@@ -79,7 +82,7 @@ def _contents(source: Any) -> tuple[str, bytes]:
             source.seek(0)
         raw = source.read(MOST_BYTES + 1)
         _check_size(name, len(raw))
-        return name, raw.encode() if isinstance(raw, str) else raw
+        return name, io.BytesIO(raw.encode() if isinstance(raw, str) else raw), None
     if not isinstance(source, str | os.PathLike):
         raise DataError(f"ols.read needs the name of a file, not a {type(source).__name__}.")
     if "://" in str(source):
@@ -89,7 +92,7 @@ def _contents(source: Any) -> tuple[str, bytes]:
         if path.exists() and not path.is_file():
             raise DataError(f"{path} is not a file. If it is a folder, name a file in it.")
         _check_size(path.name, path.stat().st_size)
-        return path.name, path.read_bytes()
+        return path.name, path.open("rb"), path
     except FileNotFoundError:
         files = {other.name.lower(): other.name for other in path.parent.glob("*")}
         near = [files[key] for key in difflib.get_close_matches(path.name.lower(), files)]
@@ -111,32 +114,45 @@ def _check_size(name: str, size: int) -> None:
         )
 
 
-def _parse(suffix: str, raw: bytes, options: Options, report: Report) -> pd.DataFrame:
+def _parse(
+    file: BinaryIO, path: Path | None, suffix: str, options: Options, report: Report
+) -> pd.DataFrame:
     """Each kind of file loads only its own library."""
-    if not raw:
+    start = file.read(4)
+    file.seek(0)
+    if not start:
         raise DataError("It is empty.")
-    if raw.startswith(_WORKBOOK_STARTS):
+    if start in _WORKBOOK_STARTS:
         from ols_widgets.inputs.workbook import sheet_grid
 
-        return table(sheet_grid(raw, options, report), options, report)
+        return table(sheet_grid(file.read(), options, report), options, report)
     if suffix in _PACKAGES:
         from ols_widgets.inputs.packages import package_frame
 
-        return package_frame(raw, _PACKAGES[suffix], options, report)
-    from ols_widgets.inputs.large import LARGE, read_tidy
+        return package_frame(file.read(), _PACKAGES[suffix], options, report)
+    from ols_widgets.inputs.large import read_tidy
     from ols_widgets.inputs.text import as_utf8, dialect, text_grid
 
-    raw = as_utf8(raw, options.encoding, report)
-    style = dialect(raw[:LARGE].decode(errors="ignore"), options.separator)
-    if len(raw) > LARGE and (frame := read_tidy(raw, style, options, report)) is not None:
+    frame = None if options.encoding else read_tidy(file, path, options, report)
+    if frame is not None:
         return frame
-    return table(text_grid(raw.decode(), style, options), options, report)
+    file.seek(0)
+    raw = file.read()
+    utf8 = as_utf8(raw, options.encoding, report)
+    if options.encoding or utf8 != raw:
+        frame = read_tidy(io.BytesIO(utf8), None, options, report)
+    if frame is not None:
+        return frame
+    text = utf8.decode()
+    return table(text_grid(text, dialect(text, options.separator), options), options, report)
 
 
 def _renamed(names: list[str], rename: Mapping[int | str, str], report: Report) -> list[str]:
     new = list(names)
     for old, name in rename.items():
-        if names.count(old) != 1 and old not in range(1, len(names) + 1):
+        if not (isinstance(old, str) and names.count(old) == 1) and old not in range(
+            1, len(names) + 1
+        ):
             raise DataError(
                 f"rename has {old!r}, which is not one column. Give a position from 1 to "
                 f"{len(names)}, or a name that occurs once."
@@ -147,7 +163,7 @@ def _renamed(names: list[str], rename: Mapping[int | str, str], report: Report) 
         for facts in by_name:
             if names[j] in facts:
                 facts[name] = facts[names[j]]
-    if twice := dict.fromkeys(name for name in new if new.count(name) > 1):
+    if twice := [name for name, count in Counter(new).items() if count > 1]:
         report.notes.append(
             f"More than one column is called {listing(twice)}. To use one, give it another name "
             "with rename={position: name}."
@@ -160,19 +176,20 @@ def _finish(
 ) -> pd.DataFrame:
     """Apply numeric codes for missing values, and give each column its plainest type."""
     codes = [number.point for mark in marks if (number := numeral(str(mark)))]
-    columns = {}
-    for j, (_, column) in enumerate(frame.items()):
-        if marks:
-            column = column.mask(column.isin([*marks, *codes]))
-        column = column.infer_objects()
-        if column.dtype.kind in "fi":
-            values = column.to_numpy()
+    for j, (_, column) in enumerate(list(frame.items())):
+        plain = column.mask(column.isin([*marks, *codes])) if marks else column
+        if plain.dtype == object:
+            plain = plain.infer_objects()
+        if plain.dtype.kind in "fi":
+            values = plain.to_numpy()
             if np.fmin.reduce(values) in _MISSING_CODES:
                 _caution_code(names[j], values, report)
-            if column.dtype.kind == "f" and _are_whole(values[:100]) and _are_whole(values):
-                column = column.astype("int64")
-        columns[j] = column
-    return pd.DataFrame(columns, copy=False).set_axis(names, axis=1)
+            if plain.dtype.kind == "f" and _are_whole(values[:20]) and _are_whole(values):
+                plain = plain.astype("int64")
+        if plain is not column:
+            frame.isetitem(j, plain.array)
+    frame.columns = pd.Index(names)
+    return frame
 
 
 def _are_whole(values: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import compress
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ols_widgets.inputs.cells import BLANK, NUMBER, WORD, Grid
 from ols_widgets.inputs.options import Report
 
 _SAMPLE = 2000
+_YEAR = re.compile(r"(19|20)\d\d")
 _UNIT = re.compile(
     r"\(.*\)|\[.*\]|\{.*\}|(in|per) .*|.*[%$€£°²³].*|\w{1,4}/\w{1,4}|[kmcµ]?[gml]|[km]?wh?|s|h|ft"
     r"|in|lbs?|mph|mpg|usd|eur|gbp|(sq|cu)\.? ?\w+|per ?cent|(year|month|day|hour|minute|second"
@@ -48,11 +50,11 @@ def find_header(grid: Grid, header_row: int | None) -> tuple[list[int], int]:
     usual = np.median(filled[numbers > 0])
 
     def first_plain_row() -> int:
-        plain = np.flatnonzero((numbers > 0) & (words == 0) & (filled >= usual))
+        plain = np.flatnonzero((numbers > 0) & (words == 0) & (filled >= usual)).tolist()
         return int(next((i for i in plain if not is_remark(grid, i)), (numbers > 0).argmax()))
 
     first = first_plain_row()
-    for i in np.flatnonzero(numbers[: first + 1]):
+    for i in np.flatnonzero(numbers[: first + 1]).tolist():
         if header_row is None and _numbers_are_names(grid, i, first):
             numbers[i], words[i] = 0, words[i] + numbers[i]
     first = first_plain_row()
@@ -86,7 +88,7 @@ def find_header(grid: Grid, header_row: int | None) -> tuple[list[int], int]:
     while rows[0] - 1 in candidates and not numbers[rows[0] - 1]:
         rows.insert(0, rows[0] - 1)
     for i in (i for i in candidates if i > main):
-        if numbers[i] or not words[i]:
+        if numbers[i] or not (words[i] or set(grid.texts(i)) <= {"", "-"}):
             break
         rows.append(i)
     return rows, rows[-1] + 1
@@ -94,7 +96,7 @@ def find_header(grid: Grid, header_row: int | None) -> tuple[list[int], int]:
 
 def _numbers_are_names(grid: Grid, row: int, first: int) -> bool:
     """Whether a row's numbers are headings, such as (1), (2), (3) or 2019, 2020."""
-    texts = [grid.texts(row)[j] for j in np.flatnonzero(grid.kinds[row] == NUMBER)]
+    texts = _number_texts(grid, row)
     if len(texts) > 1 and texts == [f"({j + 1})" for j in range(len(texts))]:
         return True
     above = set(filter(None, grid.texts(row - 1))) if row else set()
@@ -102,18 +104,23 @@ def _numbers_are_names(grid: Grid, row: int, first: int) -> bool:
     return (len(texts) > 1 or row < first) and not is_named and _lone_years(grid, row)
 
 
+def _number_texts(grid: Grid, row: int) -> list[str]:
+    return list(compress(grid.texts(row), grid.kinds[row] == NUMBER))
+
+
 def _lone_years(grid: Grid, row: int) -> bool:
     """Whether a row's numbers are all years, in columns that hold no other years."""
-    places = np.flatnonzero(grid.kinds[row] == NUMBER)
-    rows = map(grid.texts, range(row, min(row + 30, len(grid.kinds))))
-    years = np.array([[bool(re.fullmatch(r"(19|20)\d\d", r[j])) for j in places] for r in rows])
-    return bool(len(places) and len(years) > 1 and years[0].all() and not years[1:].any())
+    places, below = grid.kinds[row] == NUMBER, range(row + 1, min(row + 30, len(grid.kinds)))
+    return (
+        bool(places.any() and below)
+        and all(map(_YEAR.fullmatch, _number_texts(grid, row)))
+        and not any(_YEAR.fullmatch(t) for i in below for t in compress(grid.texts(i), places))
+    )
 
 
 def _refuse_doubtful_first_row(grid: Grid, row: int) -> None:
     """A first row such as `0,1,2`, `name,1,2,3` or `name,2020` may be a header after all."""
-    places = np.flatnonzero(grid.kinds[row] == NUMBER)
-    texts = [grid.texts(row)[j] for j in places]
+    texts = _number_texts(grid, row)
     has_words = (grid.kinds[row] == WORD).any()
     counts = [[str(j + start) for j in range(max(len(texts), 2))] for start in (0, 1)]
     if texts == counts[0] or (has_words and (texts == counts[1] or _lone_years(grid, row))):

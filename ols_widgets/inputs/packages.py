@@ -32,6 +32,6 @@ def package_frame(raw: bytes, reader: str, options: Options, report: Report) -> 
     if report.value_labels:
         report.notes.append(
             f"The numeric codes of {listing(report.value_labels)} are kept. Their labels are in "
-            'data.attrs["value_labels"], and categorical=[...] in ols.regress makes dummies of them.'
+            'data.attrs["value_labels"]; categorical=[...] in ols.regress makes dummies.'
         )
     return frame

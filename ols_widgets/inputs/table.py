@@ -31,7 +31,7 @@ def table(grid: Grid, options: Options, report: Report) -> pd.DataFrame:
     _describe_top(grid, header, start, report)
     labels = [grid.texts(i) for i in header]
     places = _table_columns(grid, header, rows, report)
-    rows = rows[grid.kinds[np.ix_(rows, places)].any(1)]
+    rows = rows[grid.kinds[rows][:, places].any(1)]
     rows = _without_headings(grid, header, rows, places, options, report)
     if options.last_row is None:
         rows = _without_notes(grid, rows, places, report)
@@ -64,7 +64,7 @@ def _describe_top(grid: Grid, header: list[int], start: int, report: Report) -> 
 def _table_columns(grid: Grid, header: list[int], rows: Array, report: Report) -> list[int]:
     """The columns that hold anything, less jottings that a blank column sets apart."""
     counts = (grid.kinds[rows] != BLANK).sum(0)
-    named = grid.kinds[header].any(0)
+    named = grid.kinds[header].sum(0) > 0
     used = np.flatnonzero((counts > 0) | named)
     places = []
     for block in np.split(used, np.flatnonzero(np.diff(used) > 1) + 1):
@@ -81,7 +81,7 @@ def _without_headings(
     grid: Grid, header: list[int], rows: Array, places: list[int], options: Options, report: Report
 ) -> Array:
     """Leave out headings inside the table, and refuse a second table below it."""
-    kinds = grid.kinds[np.ix_(rows, places)]
+    kinds = grid.kinds[rows][:, places]
     numbers, words, filled = tally(kinds)
     is_data = (numbers > 0) & (words == 0) & (filled > 1)
     last = np.flatnonzero(is_data).max(initial=0)
@@ -107,7 +107,7 @@ def _without_headings(
 
 def _without_notes(grid: Grid, rows: Array, places: list[int], report: Report) -> Array:
     """Leave out the notes below the table."""
-    kinds = grid.kinds[np.ix_(rows, places)]
+    kinds = grid.kinds[rows][:, places]
     numbers, words, filled = tally(kinds)
     usual = np.median(filled[numbers > 0] if numbers.any() else filled)
     gaps = np.flatnonzero(np.diff(rows) > 1) + 1

@@ -67,8 +67,8 @@ def dialect(text: str, separator: str | None) -> dict[str, Any]:
     if stated := re.fullmatch(r'"?sep=(.)"?', lines[0]):
         separator = separator or stated[1]
     # Titles and notes follow no dialect, so the sample comes from the middle.
-    body = [line[:2000] for line in lines if re.search(r"[^\W_]", line)]
-    body = body[len(body) // 3 :][:30] if len(body) > 12 else body
+    body = [line[:500] for line in lines if re.search(r"[^\W_]", line)]
+    body = body[len(body) // 3 :][:20] if len(body) > 12 else body
     with_digits = [line for line in body if re.search(r"\d", line)]
     candidates = [separator] if separator else _possible_separators(with_digits or body)
     sample = "\n".join(re.sub(" +", " ", line).strip(" ") for line in body)
@@ -76,6 +76,11 @@ def dialect(text: str, separator: str | None) -> dict[str, Any]:
     delimiter = (found and found.delimiter) or candidates[0]
     if delimiter == "\t" and not separator and _tabs_only_align(lines):
         delimiter = " "
+    if delimiter == "," and not separator and _is_one_column(lines):
+        raise DataError(
+            f"A row such as {lines[1]} could be one number or two. "
+            'Pass separator=";" if it is one, or separator="," if it is two.'
+        )
     return {
         "delimiter": delimiter,
         "quotechar": "'" if found and found.quotechar == "'" and '"' not in sample else '"',
@@ -103,12 +108,19 @@ def _possible_separators(lines: list[str]) -> list[str]:
     return [*found, ","] if found or not may_be_aligned else [",", " "]
 
 
+def _is_one_column(lines: list[str]) -> bool:
+    """Whether a single word stands above lines such as 1,5."""
+    head, *rest = lines
+    return head.isidentifier() and bool(rest and rest[0]) and all(map(numeral, filter(None, rest)))
+
+
 def _tabs_only_align(lines: list[str]) -> bool:
     """Whether the rows differ in their tabs but not in their number of values."""
     above, data = data_lines(lines[:300])
     rows = [above, *data] if above else data
     tabs = {row.rstrip().count("\t") for row in rows}
-    return len(tabs) > 1 and len({len(row.split()) for row in rows}) == 1
+    values = {len(row.split()) for row in rows}
+    return len(tabs) > 1 and len(values) == 1 and not any(re.search(r"\S \S", r) for r in data)
 
 
 def text_grid(text: str, style: dict[str, Any], options: Options) -> Grid:

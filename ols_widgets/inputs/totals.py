@@ -24,7 +24,7 @@ _STATISTIC = re.compile(
     r"|st(an)?d?(ard)?\.? ?(dev|err)\w*|std)\W*",
     re.IGNORECASE,
 )
-_SEARCHED_ROWS = 100_000
+_SEARCHED_ROWS = 10_000
 
 
 def without_totals(frame: pd.DataFrame, total_row: bool | None, report: Report) -> pd.DataFrame:
@@ -34,46 +34,29 @@ def without_totals(frame: pd.DataFrame, total_row: bool | None, report: Report) 
         return frame
     columns = [column.to_numpy() for _, column in frame.items() if column.dtype.kind in "fi"]
     texts = [np.asarray(column) for _, column in frame.items() if column.dtype.kind == "O"]
-    labelled = _labelled(texts, n)
-    others = np.ones(n, bool)
-    others[list(labelled)] = False
-    rest = [column[others] if labelled else column for column in columns]
-
-    def is_sure(i: int) -> bool:
-        """A label among numbers, or one that the sums or means bear out."""
-        if (
-            isinstance(labelled[i][1][others.argmax()], float)
-            and labelled[i][1][0] == labelled[i][1][0]
-        ):
-            return True
-        found = [_equals(c[i], r, 5e-3) for c, r in zip(columns, rest, strict=True) if c[i] == c[i]]
-        return "sum" in found or (0 < len(found) < 2 * found.count("mean"))
-
-    tail = [i for i in labelled if not others[i:].any()]
-    sure = set(tail) if others.any() and any(map(is_sure, tail)) else set()
-    doubtful = [
-        i for i, (label, _) in labelled.items() if i not in sure and not _STATISTIC.fullmatch(label)
-    ]
-    if len(doubtful) == 1 and others.any() and is_sure(doubtful[0]):
-        sure.add(doubtful.pop())
-    reason = f"is labelled {labelled[doubtful[0]][0]!r}" if doubtful else ""
-    if not doubtful:
-        keep = np.delete(np.arange(n), list(sure))
-        kept = [column[keep] for column in columns] if sure else columns
-        for end in (-1, 0) if len(keep) > 3 else ():
-            if _adds_up(kept, end, bool(frame.iloc[keep[end]].isna().any())):
-                doubtful, reason = [int(keep[end])], "equals the sum or the mean of the other rows"
+    labels = _labels(texts, n)
+    sure = _sure_rows(frame, labels) if labels else []
+    doubtful = [i for i in labels if i not in sure and not _STATISTIC.fullmatch(labels[i])]
+    if not doubtful and n - len(sure) > 3:
+        kept = [np.delete(column, sure) for column in columns] if sure else columns
+        rows = np.delete(np.arange(n), sure) if sure else range(n)
+        for end in (0, -1):
+            if _adds_up(kept, end, any(column[end] != column[end] for column in kept + texts)):
+                doubtful = [int(rows[end])]
     if doubtful and total_row is None:
         i = doubtful[0]
         which = "The last row" if i == n - 1 else f"Row {i + 1} of the data"
+        why = f"is labelled {labels[i]!r}" if i in labels else "is the sum or mean of the others"
         raise DataError(
-            f"{which} may be a total: it {reason}. Pass total_row=True to leave it out"
+            f"{which} may be a total: it {why}. Pass total_row=True to leave it out"
             f"{' with the others like it' * (len(doubtful) > 1)}, or total_row=False to keep it."
         )
-    totals = sorted({*sure, *doubtful}) or ([n - 1] if total_row else [])
+    totals = sorted(sure + doubtful) or ([n - 1] if total_row else [])
     if not totals:
         return frame
-    shown = listing((labelled[i][0] if i in labelled else f"row {i + 1}" for i in totals), 4)
+    if len(totals) == n:
+        raise DataError("Every row is labelled as a total. Pass total_row=False to keep them.")
+    shown = listing((labels.get(i, f"row {i + 1}") for i in totals), 4)
     report.caution(f"Left out as a total or summary of the other rows: {shown}.")
     return frame.drop(index=totals).reset_index(drop=True)
 
@@ -84,27 +67,49 @@ def ends_in_total(columns: list[Array]) -> bool:
     return len(y) > 3 and _equals(y[-1], y[:-1], 1e-3) == "sum" and _adds_up(columns, -1, False)
 
 
-def _labelled(texts: list[Array], n: int) -> dict[int, tuple[str, Array]]:
-    """Rows with a label such as "Total", each with that label and its column."""
-    found: dict[int, tuple[str, Array]] = {}
+def _labels(texts: list[Array], n: int) -> dict[int, str]:
+    """The rows at the end with a label such as "Mean", and those anywhere with "Total"."""
+    found = {}
     for i in range(n - 1, max(n - 13, 0), -1):
         for column in texts:
-            cell = column[i]
-            if not isinstance(cell, str) or not any(
-                pattern.fullmatch(cell) for pattern in (_TOTAL, _SUMMARY, _STATISTIC)
-            ):
-                continue
+            cell = column[i] if isinstance(column[i], str) else ""
             # "Average" is an answer, not a summary, if other rows give it too.
-            if _TOTAL.fullmatch(cell) or (column == cell).sum() == 1:
-                found[i] = cell, column
+            if _TOTAL.fullmatch(cell) or (
+                (_SUMMARY.fullmatch(cell) or _STATISTIC.fullmatch(cell))
+                and (column == cell).sum() == 1
+            ):
+                found[i] = cell
         if i not in found:
             break
     for column in texts:
-        searched = column if found else column[:_SEARCHED_ROWS]
-        labels = {c for c in set(searched) if isinstance(c, str) and _TOTAL.fullmatch(c)}
-        if labels:
-            found |= {i: (cell, column) for i, cell in enumerate(column) if cell in labels}
+        cells = set(column if found else column[:_SEARCHED_ROWS])
+        if labels := {c for c in cells if isinstance(c, str) and _TOTAL.fullmatch(c)}:
+            found |= {i: cell for i, cell in enumerate(column) if cell in labels}
     return dict(sorted(found.items()))
+
+
+def _sure_rows(frame: pd.DataFrame, labels: dict[int, str]) -> list[int]:
+    """The labelled rows that the numbers bear out, and those at the end that follow one."""
+    rest = frame.drop(index=list(labels)).infer_objects().reset_index(drop=True)
+    places = [j for j, dtype in enumerate(rest.dtypes) if dtype.kind in "fi"]
+    if len(rest) < 2 or not places:
+        return []
+    with np.errstate(all="ignore"):
+        summary = rest.iloc[:, places].agg(["sum", "mean", "median", "min", "max", "std", "count"])
+    sure: list[int] = []
+    for i, label in labels.items():
+        cells = frame.iloc[i, places]
+        values = pd.to_numeric(cells, errors="coerce").to_numpy(float)
+        matches = np.isclose(values, summary.to_numpy(float), rtol=5e-3, atol=0).sum(1)
+        filled = np.count_nonzero(values == values)
+        at_end = all(later in labels for later in range(i, len(frame)))
+        if _STATISTIC.fullmatch(label):
+            is_borne_out = matches.max() == filled > 0
+        else:
+            is_borne_out = matches[0] > 0 or 2 * matches[1] > filled or not filled
+        if is_borne_out or (at_end and (label in list(cells) or i - 1 in sure)):
+            sure.append(i)
+    return sure
 
 
 def _equals(value: Any, others: Array, tolerance: float) -> str:
@@ -121,6 +126,13 @@ def _equals(value: Any, others: Array, tolerance: float) -> str:
 
 def _adds_up(columns: list[Array], end: int, has_gaps: bool) -> bool:
     """Whether an unlabelled first or last row matches the others by more than chance."""
+    # Among many rows a total stands far out, which is quicker to see than its sum.
+    if all(
+        len(c) > _SEARCHED_ROWS
+        and not abs(c[end]) > 2 * np.fmax.reduce(abs(c[1 : -1 : len(c) // 200]))
+        for c in columns
+    ):
+        return False
     pairs = [(c[end], c[:-1] if end else c[1:]) for c in columns if c[end] == c[end]]
     found = [_equals(value, others, 1e-3) for value, others in pairs]
     sums = [pair for pair, kind in zip(pairs, found, strict=True) if kind == "sum"]

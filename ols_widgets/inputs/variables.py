@@ -2,8 +2,10 @@
 
 import datetime
 import re
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import compress
 from numbers import Real
 from typing import Any
 
@@ -12,7 +14,7 @@ import pandas as pd
 
 from ols_widgets.core.sample import Array
 from ols_widgets.errors import DataError
-from ols_widgets.inputs.columns import listing
+from ols_widgets.inputs.columns import listing, tidy
 from ols_widgets.inputs.numerals import is_date, numeral
 
 MOST_LEVELS = 500
@@ -24,7 +26,26 @@ _IDENTIFIER = re.compile(
 )
 
 
-def variable(name: str, values: Any, rows: pd.Index) -> Array | pd.Categorical:
+@dataclass(frozen=True)
+class Levels:
+    """Each row's place among the names of the levels, or -1 where it is missing."""
+
+    codes: Array
+    names: list[str]
+
+    def __getitem__(self, rows: Array) -> "Levels":
+        return Levels(self.codes[rows], self.names)
+
+    def occurring(self) -> "Levels":
+        """The same rows, without the levels that none of them has."""
+        occurs = np.bincount(self.codes + 1, minlength=len(self.names) + 1)[1:] > 0
+        if occurs.all():
+            return self
+        codes = np.append(occurs.cumsum() - 1, -1)[self.codes]
+        return Levels(codes, list(compress(self.names, occurs)))
+
+
+def variable(name: str, values: Any, rows: pd.Index) -> Array | Levels:
     """A column as floats, with NaN where it is missing, or else as levels."""
     if values.dtype.kind in "fiub":
         if isinstance(values, np.ndarray):
@@ -38,7 +59,7 @@ def variable(name: str, values: Any, rows: pd.Index) -> Array | pd.Categorical:
     if values.dtype.kind == "M":
         raise _dates(name)
     if isinstance(values, pd.Categorical):
-        return values
+        return as_levels(name, values)
     codes, cells = _distinct(name, values)
     present = [cell for cell in cells if cell is not None]
     dates = sum(isinstance(c, _TIMES) or (isinstance(c, str) and is_date(c)) for c in present)
@@ -62,16 +83,18 @@ def variable(name: str, values: Any, rows: pd.Index) -> Array | pd.Categorical:
     return _levels(codes, cells)
 
 
-def as_levels(name: str, values: Any) -> pd.Categorical:
+def as_levels(name: str, values: Any) -> Levels:
     """A column as levels, even if it holds numbers or dates."""
-    return values if isinstance(values, pd.Categorical) else _levels(*_distinct(name, values))
+    if isinstance(values, pd.Categorical):
+        return _levels(values.codes, [*values.categories.tolist(), None], ordered=True)
+    return _levels(*_distinct(name, values))
 
 
 def level_name(level: Any) -> str:
     """How a level is shown and matched, so that the code 2 is the same as 2.0 and "2"."""
     if isinstance(level, float | np.floating) and float(level).is_integer():
         return str(int(level))
-    return str(level).strip()
+    return tidy(str(level))
 
 
 def check_levels(name: str, levels: list[str], n: int, chosen: bool) -> None:
@@ -116,16 +139,17 @@ def _distinct(name: str, values: Any) -> tuple[Array, list[Any]]:
         distinct = None
     if distinct is None or values.dtype.kind == "c":
         raise DataError(f"{name!r} must hold one number or word in each row.")
-    cells = [(cell.strip() or None) if isinstance(cell, str) else cell for cell in distinct]
-    return codes, [*(str(cell) if isinstance(cell, str) else cell for cell in cells), None]
+    cells = [(tidy(str(c)) or None) if isinstance(c, str) else c for c in distinct.tolist()]
+    return codes, [*cells, None]
 
 
-def _levels(codes: Array, cells: list[Any]) -> pd.Categorical:
+def _levels(codes: Array, cells: list[Any], ordered: bool = False) -> Levels:
     present = [cell for cell in cells if cell is not None]
-    present.sort(key=lambda cell: (0, cell, "") if isinstance(cell, Real) else (1, 0, str(cell)))
+    if not ordered:
+        present.sort(key=lambda cell: (0, cell) if isinstance(cell, Real) else (1, str(cell)))
     place = {level: i for i, level in enumerate(dict.fromkeys(map(level_name, present)))}
     recoded = np.array([-1 if cell is None else place[level_name(cell)] for cell in cells])
-    return pd.Categorical.from_codes(recoded[codes], pd.Index(list(place), dtype=object))
+    return Levels(recoded[codes], list(place))
 
 
 def _number(cell: Any) -> float:

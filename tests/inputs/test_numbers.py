@@ -67,6 +67,7 @@ def test_missing_among_numbers(read_text, mark):
     [
         (["Some", "None", "NA", "ND"], ["Some", "None", nan, "ND"]),
         (["EU", "NA", "AS", ""], ["EU", "NA", "AS", nan]),
+        (["Ko\u0308ln", "Köln ", "a\xa0b"], ["Köln", "Köln", "a b"]),
         (["+", "-", "+"], ["+", "-", "+"]),
         (["TRUE", "false", "True"], [True, False, True]),
         (["$5", "$6", "€7"], [5, 6, "€7"]),

@@ -27,6 +27,7 @@ def assert_table(data, expected):
         "```csv\nx,y\n" + BODY + "```\n",
         "x,y\n(kg),(cm)\n" + BODY,
         "x,y\n,bushels\n" + BODY,
+        "x,y\n-,-\n" + BODY,
         "x,y\n(1),(2)\n" + BODY,
         "Size,\nx,y\n" + BODY,
         "Weight of the parcel,Price paid\nx,y\n" + BODY,
@@ -119,6 +120,7 @@ def test_any_row_of_a_tall_header_names_its_column(read_text):
         ("n,2020\na,1\nb,3\n", "header_row=1"),
         ("item,1,2\na,4,5\nb,3,3\n", "header_row=1"),
         ("x,y\n", "no rows"),
+        ("x\n1,5\n2,25\n", "one number or two"),
         ("x,y\n1,2\n3,4,500\n5,6\n7,1\n", r"Row 3 \(3 4 500\) has 3 values"),
         ("x,y,\n1,2,\n3,4,500,\n5,6,\n7,1,\n", "Row 3"),
         ("x,y\n1,5,2\n7,5,3\n2,5,4\n", "Row 2"),
@@ -167,6 +169,8 @@ def test_a_name_that_occurs_twice_matters_only_when_asked_for(read_text):
         TOWNS + "Summe,21,175\n",
         TOWNS + "Mean,4.2,35\nSD,3.11,22.9\nMax,9.5,70\n",
         TOWNS + "All,21,175\n",
+        TOWNS + "N,5,5\nMin,1.5,10\nMean,4.2,35\n",
+        TOWNS + "Total,,\n",
         TOWNS.replace("y\n", "y\nTotal,21,175\n"),
         "x,y\n" + BODY + "Total,175\n",
     ],
@@ -202,6 +206,12 @@ def test_a_possible_total_is_for_the_user_to_settle(read_text, text):
 @pytest.mark.parametrize("last", ["Max,2,11", "SD,2,11", "Sumatra,2,11", "F,4.2,35", "F,21,9"])
 def test_an_ordinary_last_row_stays(read_text, last):
     assert len(read_text(TOWNS.replace("9.5", "10.5" if "21" in last else "9.5") + last)) == 6
+
+
+def test_a_person_called_max_is_not_part_of_the_total(read_text):
+    rows = "".join(f"s{i},{i % 7},10\n" for i in range(700))
+    data = read_text("name,x,y\n" + rows + "Max,1,2\nTotal,2101,7002\n")
+    assert (len(data), data["name"].iloc[-1]) == (701, "Max")
 
 
 def test_random_rows_are_not_taken_for_totals(read_text):

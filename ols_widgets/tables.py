@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 UNDEFINED = "n/a"
+_LEFT = ' style="text-align:left"'
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -112,10 +113,11 @@ class Table:
             f"{escape(self.title)}</caption>"
         )
         head = "".join(
-            f'<th scope="col">{escape(cell)}</th>' if cell else "<td></td>" for cell in self.header
+            f'<th scope="col"{"" if j else _LEFT}>{escape(cell)}</th>' if cell else "<td></td>"
+            for j, cell in enumerate(self.header)
         )
         body = "".join(
-            f'<tr><th scope="row" style="text-align:left">{escape(label)}</th>'
+            f'<tr><th scope="row"{_LEFT}>{escape(label)}</th>'
             + "".join(f"<td>{content(cell)}</td>" for cell in cells)
             + "</tr>"
             for label, *cells in self.rows

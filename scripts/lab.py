@@ -121,7 +121,13 @@ def running(home: Path, width: int = 1000, height: int = 1100, scale: int = 1) -
     }
     environment = os.environ | {name: str(home / part) for name, part in folders.items()}
     start = [sys.executable, "-m", "ols_widgets.cli", "start", str(home / "course")]
-    options = ["--no-browser", "--allow-root", "--port=0", "--ip=127.0.0.1", "--expose-app-in-browser"]
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--port=0",
+        "--ip=127.0.0.1",
+        "--expose-app-in-browser",
+    ]
     options.append("--JupyterNotebookApp.expose_app_in_browser=True")
     with (home / "server.log").open("w") as log:
         server = subprocess.Popen(start + options, env=environment, stdout=log, stderr=log)

@@ -64,7 +64,7 @@ def hat_block(fit: "Fit", which: Array) -> Array:
     return Qt.T @ Qt
 
 
-def measures(fit: "Fit", which: slice | list[int] = slice(None)) -> Array:
+def measures(fit: "Fit", which: slice | list[int] = slice(None), dfbetas: bool = True) -> Array:
     """The MEASURES and then each DFBETAS, with a column per observation. NaN where undefined."""
     rows, n, k = fit._rows, fit.n, fit.k
     h, m = (diagonal[which] for diagonal in _diagonals(rows))
@@ -78,15 +78,16 @@ def measures(fit: "Fit", which: slice | list[int] = slice(None)) -> Array:
         left[i] = rest.solution.residual_ss * (rows.scale[-1] / rest.scale[-1]) ** 2 if rest else 0
     s_without = np.sqrt(np.where(left > 0, left, np.nan) / (n - k - 1 or math.nan))
 
-    result = np.empty((len(MEASURES) + k, len(e)))
+    result = np.empty((len(MEASURES) + k * dfbetas, len(e)))
     result[0] = h
     result[1] = e / np.sqrt(m * (residual_ss / max(n - k, 1)))
     result[2] = e / (s_without * np.sqrt(m))
     result[3] = result[1] ** 2 * h / (k * m)
     result[4] = result[2] * np.sqrt(h / m)
-    per_se = rows.basis.T / np.sqrt(rows.solution.inverse.diagonal())[:, None]
-    np.matmul(per_se, rows.basis.Qt[:, which], out=result[5:])
-    result[5:] *= deleted / s_without
+    if dfbetas:
+        per_se = rows.basis.T / np.sqrt(rows.solution.inverse.diagonal())[:, None]
+        np.matmul(per_se, rows.basis.Qt[:, which], out=result[5:])
+        result[5:] *= deleted / s_without
     return result
 
 

@@ -67,8 +67,9 @@ def _regression(panel: str, fit: Fit, labels: Sequence[str], y: str, prefix: str
         return Keyed(eight_wide(value), prefix + key)
 
     width = 2 if prefix else 3
+    b = fit.b * ~(abs(fit.t) < 1e-9) if prefix else fit.b  # round-off shows as the zero that it is
     rows = [
-        (name, cell(fit.b[j], f"b:{j}"), cell(fit.se[j], f"se:{j}"))[:width]
+        (name, cell(b[j], f"b:{j}"), cell(fit.se[j], f"se:{j}"))[:width]
         for j, name in enumerate(labels)
     ]
     figures = {"r2": "R-squared"}

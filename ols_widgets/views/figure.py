@@ -15,12 +15,12 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
-from ols_widgets.tables import Table, text_width
-from ols_widgets.views.layout import FONT, LETTER, WIDTH, Frame, frames, sample, shorten
+from ols_widgets.tables import Table
+from ols_widgets.views.layout import FONT, WIDTH, Frame, frames, length, sample, shorten
 from ols_widgets.views.scene import PALETTE, Handle, Line, Mark, Points, Scene, Text
 
 POINT = 0.72  # points per pixel, at 100 pixels per inch
-LINE = 17
+LINE, WRAP = 17, 108  # pixels per line, and letters
 _WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Hiragino Sans", "Microsoft YaHei")
 _SHADES = {"chosen": "#ffd9a8", "source": "#cfe8f8"}
 Words = tuple[float, float, str, dict[str, Any]]
@@ -73,25 +73,25 @@ def draw(scene: Scene) -> Picture:
 
 def _words(scene: Scene, y: float) -> Iterator[Words]:
     """The message, the tables side by side as far as they fit, and the notes."""
-    for line in textwrap.wrap(scene.message, int(WIDTH / LETTER)):
+    for line in textwrap.wrap(scene.message, WRAP):
         yield 8, y, line, {}
         y += LINE
     x, bottom = 8.0, y
     for table in scene.tables:
         cells = list(_cells(table, scene))
-        wide = max(text_width(table.title) * LETTER * 1.1, *(cell[0] for cell in cells))
+        wide = max(length(table.title) * 1.1, *(cell[0] for cell in cells))
         if x > 8 and x + wide > WIDTH:
             x, y = 8.0, bottom
         yield from ((x + across, y + 8 + down, *rest) for across, down, *rest in cells)  # type: ignore[misc]
         x, bottom = x + wide + 28, max(bottom, y + 8 + cells[-1][1] + LINE)
-    lines = [line for note in scene.notes for line in textwrap.wrap(note, int(WIDTH / LETTER))]
+    lines = [line for note in scene.notes for line in textwrap.wrap(note, WRAP)]
     for i, line in enumerate([*lines, *scene.code.splitlines()]):
         yield 8, bottom + 6 + i * LINE, line, {"color": _colour("muted")}
 
 
 def _cells(table: Table, scene: Scene) -> Iterator[Words]:
     rows = [table.header, *table.rows] if table.header else table.rows
-    widths = [max(map(text_width, column)) * 7.2 + 12 for column in zip(*rows, strict=True)]
+    widths = [max(map(length, column)) * 0.95 + 12 for column in zip(*rows, strict=True)]
     yield 0, 0, table.title, {"weight": "bold"}
     for i, row in enumerate(rows):
         for j, (cell, right) in enumerate(zip(row, np.cumsum(widths), strict=True)):

@@ -42,7 +42,7 @@ RECIPES = {
     "{rstudent:I} × √({h:I} / (1 − {h:I}))",
     "covratio": "det(COVB) without this row over det(COVB) with it: "
     "(({error_df} − {student:I}²) / ({error_df} − 1))^{k} / (1 − {h:I})",
-    "resid_b": "This is a coefficient of e on X. X'e = 0 by (3.13), so all that is left is rounding",
+    "resid_b": "The coefficients of e on X are (X'X)⁻¹X'e, and X'e = 0 by (3.13)",
     "resid_r2": "X explains none of e, since X'e = 0 by (3.13), so R²",
     "resid_r2_uncentered": "X explains none of e, since X'e = 0 by (3.13), so R²",
     "resid_r2_adjusted": "Equation (3.25) charges for {k} coefficients that explain nothing of e",

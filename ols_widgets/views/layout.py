@@ -14,17 +14,23 @@ from ols_widgets.views.scene import Arrow, Axis, Line, Mark, Panel, Points, Poly
 
 WIDTH = 700
 FONT = 12
-LETTER = 6.6  # the width of an average letter
+LETTER = 7.7  # the width of a digit
 MAX_POINTS = 1200
 Ticks = tuple[tuple[float, str], ...]
 
 
+@lru_cache(maxsize=1024)
+def length(text: str) -> float:
+    """About how many pixels text takes in a wide font such as DejaVu Sans."""
+    narrow, broad = sum(map(text.count, " .,:;'()fijlrtI")), sum(map(str.isupper, text))
+    return text_width(text) * LETTER - 3.2 * narrow + 0.8 * broad
+
+
 def shorten(text: str, pixels: float) -> str:
     """Text cut in the middle to fit. Tables and text alternatives keep it whole."""
-    keep = int(pixels / LETTER)
-    if text_width(text) <= keep:
+    if length(text) <= pixels:
         return text
-    half = max(keep * len(text) // text_width(text) - 1, 2) // 2
+    half = max(int(len(text) * (pixels - 12) / length(text)) // 2, 1)
     return f"{text[:half]}…{text[-half:]}"
 
 
@@ -53,9 +59,11 @@ def ticks(axis: Axis, pixels: float, across: bool) -> Ticks:
     """Round values with their labels, as many as fit along `pixels`."""
     if axis.names is not None:
         return tuple((i, shorten(name, 100)) for i, name in enumerate(axis.names))
-    found = _ticks(axis.low, axis.high, max(int(pixels / 30), 3))
-    needed = (max(len(text) for _, text in found) + 2) * LETTER if across else 0
-    return found[:: math.ceil(needed * len(found) / pixels) or 1]
+    for most in range(max(int(pixels / 30), 3), 2, -1):
+        found = _ticks(axis.low, axis.high, most)
+        if not across or sum(length(text) + 16 for _, text in found) < pixels:
+            return found
+    return found[:: max(len(found) - 1, 1)]
 
 
 @dataclass(frozen=True)
@@ -121,16 +129,16 @@ def _frame(panel: Panel, width: float, height: float) -> Frame:
     legend, x, y = [], 8.0, 29.0
     for mark in panel.marks:
         if mark.label:
-            needed = 26 + text_width(mark.label) * LETTER
+            needed = 30 + length(mark.label)
             if x + needed > width + 8 and x > 8:
                 x, y = 8.0, y + 15
             legend.append((x, y, mark))
             x += needed
-    top, bottom, left = y + 12, 4 if panel.bare else 40, 4.0
+    top, bottom, left = y + 12 if legend else 24, 4 if panel.bare else 40, 4.0
     tall = height - top - bottom
     if not panel.bare:
-        longest = max((text_width(text) for _, text in ticks(panel.y, tall, False)), default=0)
-        left = max(longest * LETTER + (26 if panel.y.label else 14), 62)
+        longest = max((length(text) for _, text in ticks(panel.y, tall, False)), default=0)
+        left = max(longest + (26 if panel.y.label else 14), 62)
     wide = width - left - 16
     if panel.aspect:
         per_pixel = max(np.ptp(panel.x.ends) / wide, np.ptp(panel.y.ends) * panel.aspect / tall)

@@ -90,7 +90,7 @@ class Explorer(ipywidgets.VBox):
 
     def _assign(self, values: Values) -> None:
         for name, value in values.items():
-            if name in self._presses:
+            if isinstance(self.controls[name], ipywidgets.Button):
                 self._presses[name] = value
             else:
                 self.controls[name].value = value

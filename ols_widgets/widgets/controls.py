@@ -46,6 +46,14 @@ def column_menu(label: str, names: Sequence[str], index: int, first: int = 0) ->
     return menu(label, [(name, j) for j, name in enumerate(names)][first:], index - first)
 
 
+def several(label: str) -> Any:
+    return ipywidgets.SelectMultiple(description=label, rows=4)
+
+
+def text(label: str, hint: str) -> Any:
+    return ipywidgets.Text(description=label, placeholder=hint, continuous_update=False)
+
+
 def toggle(label: str, value: bool) -> Any:
     return ipywidgets.ToggleButton(value, description=label)
 

@@ -33,17 +33,18 @@ class Projection(Explorer):
             {"example": controls.menu("Show", examples, int(data is not None))}
             | sliders
             | {
-                "a1": controls.slider("Trial, along x₁", 0.0, -2, 2, 0.05),
-                "a2": controls.slider("Trial, along x₂", -1.5, -2, 2, 0.05),
+                "a1": controls.slider("Trial, along x₁", 1.5, -2, 2, 0.05),
+                "a2": controls.slider("Trial, along x₂", -1.0, -2, 2, 0.05),
                 "basis": controls.slider("Add x₁ to x₂", 0.0, -2, 2, 0.05),
-                "turn": controls.slider("Turn", -15, -180, 180, 1),
-                "tilt": controls.slider("Tilt", 28, -90, 90, 1),
+                "turn": controls.slider("Turn", 0, -180, 180, 1),
+                "tilt": controls.slider("Tilt", 30, -90, 90, 1),
+                "axes": controls.toggle("an axis per observation", False),
             }
         )
 
     def draw(self, values: Values) -> Scene:
         is_real = values["example"] == "real data"
-        for name in Ys:
+        for name in (*Ys, "axes"):
             self.controls[name].disabled = is_real
         if is_real:
             self.fit, space, names = self._real, self._space, self._names
@@ -55,11 +56,11 @@ class Projection(Explorer):
         )
         shown = (names[0], names[1] + "*" * bool(values["basis"]))
 
-        camera = drawing.Camera(values["turn"], values["tilt"], [2.0, 1.0, 0.6])
+        camera = drawing.Camera(values["turn"], values["tilt"], [2.2, 1.0, 0.5])
         marks: list[Mark] = []
-        for i, unit in enumerate([] if is_real else space.axes.T):  # type: ignore[union-attr]
-            marks.append(Line(*camera(np.zeros(3), 3 * unit), "muted", width=1, opacity=0.5))
-            marks.append(Text(*camera(3.3 * unit)[:, 0], "muted", text=f"obs. {i + 1}"))
+        for i, unit in enumerate(space.axes.T if values["axes"] and space.axes is not None else ()):
+            marks.append(Line(*camera(np.zeros(3), 2 * unit), "muted", width=1, opacity=0.5))
+            marks.append(Text(*camera(3.2 * unit)[:, 0], "muted", text=f"obs. {i + 1}"))
         marks += [
             Line(
                 *camera(np.zeros(3), view.corner, view.y * [1, 1, 0]),
@@ -73,7 +74,7 @@ class Projection(Explorer):
             *drawing.projection(camera, view.X, view.y, shown, REACH),
         ]
         turn = {"turn": values["turn"], "tilt": values["tilt"]}
-        window = Axis(-3.6, 3.6)
+        window = Axis(-2.8, 2.8)
         panel = Panel("Drag to turn the picture", window, window, marks, 1, True, turn)
 
         least, tried = number(self.fit.residual_ss), number(view.distance_squared)

@@ -1,5 +1,6 @@
 """R² is the squared cosine of an angle, and even junk narrows that angle."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ols_widgets.core.variants import with_junk
 from ols_widgets.errors import DataError
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.views import geometry as drawing
-from ols_widgets.views.scene import Axis, Handle, Line, Panel, Scene, rule
+from ols_widgets.views.scene import Axis, Handle, Line, Panel, Scene, Text, rule
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -56,8 +57,15 @@ class RSquared(Explorer):
         ]
         names = ("Ny", "NXb", "e" if values["constant"] else "Ne")
         x = Axis.around("junk columns", self._counts, margin=0.04)
+        shape = drawing.triangle(f"φ = {fixed(angle, 1)}°", corners, names, "φ")
+        turn = np.linspace(0, np.pi / 2, 30)
+        arc = [
+            Line(np.cos(turn), np.sin(turn), "muted", width=1, dashed=True, opacity=0.6),
+            Text(0.08, 0.92, "muted", text="R² = 0"),
+            Text(1.03, 0, "muted", text="R² = 1", offset=(0, -14)),
+        ]
         panels = [
-            drawing.triangle(f"φ = {fixed(angle, 1)}°", corners, names, "φ"),
+            replace(shape, marks=[*arc, *shape.marks]),
             Panel("As junk is added", x, Axis.around("R²", curves, margin=0.2), marks),
         ]
         message = (

@@ -14,17 +14,12 @@ from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
 MOST_ROWS = 500
+_VARIANCE = "b stays unbiased, but (3.19) no longer gives its variance."
 FAULTS = {
     "none": ("nothing", "All seven assumptions hold, and so does every result."),
     "mean": ("zero mean (2)", "A common mean in ε goes into the constant. The slopes survive."),
-    "heteroskedastic": (
-        "equal variances (3)",
-        "ε varies more where x is extreme. b stays unbiased, but (3.19) no longer gives its variance.",
-    ),
-    "correlated": (
-        "no correlation (4)",
-        "Rows with similar x have similar ε. b stays unbiased, but (3.19) no longer gives its variance.",
-    ),
+    "heteroskedastic": ("equal variances (3)", f"ε varies more where x is extreme. {_VARIANCE}"),
+    "correlated": ("no correlation (4)", f"Rows with similar x have similar ε. {_VARIANCE}"),
     "omitted": (
         "the model (6): omit a variable",
         "A variable that moves with x is left out, so b is biased. Its variance is as before.",
@@ -90,25 +85,25 @@ class Sampling(Explorer):
             f"{fixed(100 * cover, 1)}% of the 95% intervals cover β."
         )
         rows = [row for i in pair for row in _results(world, run, i, beta[i], names[i])]
-        holds = np.isclose(world.expected_s2, world.sigma**2, rtol=1e-9, atol=0)
-        rows.append(_row("mean of s²", world.sigma**2, run.s2.mean(), bool(holds)))
+        off = world.expected_s2 / world.sigma**2 - 1
+        rows.append(_row("mean of s²", world.sigma**2, run.s2.mean(), off))
         table = Table("", ("", "theory", "samples", "result"), rows)
         return Scene(panels, message, [table], self.fit.notes, height=205)
 
 
-def _row(name: str, theory: float, seen: float, holds: bool, fails: str = "✗ fails") -> Any:
-    return name, number(theory), number(seen), "✓ holds" if holds else fails
+def _row(name: str, theory: float, seen: float, off: float) -> Any:
+    """`off` is by what share the result is wrong."""
+    verdict = "✓ holds" if abs(off) < 1e-9 else "≈ nearly" if abs(off) < 0.02 else "✗ fails"
+    return name, number(theory), number(seen), verdict
 
 
 def _results(world: Experiment, run: Replications, j: int, beta: float, name: str) -> list[Any]:
-    unbiased, formula = not world.bias[j], bool(np.isclose(world.true_sd[j] / world.sd[j], 1))
-    exact = world.fault == "none" or (world.fault == "mean" and unbiased)
-    cover = world.coverage(run, j)
-    miss = "≈ not exact" if abs(cover - 0.95) < 0.02 else "✗ fails"
+    errors, sd, cover = run.errors[j], world.sd[j], world.coverage(run, j)
+    exact = world.fault == "none" or (world.fault == "mean" and not world.bias[j])
     return [
-        _row(f"{name}: mean of b, (3.18)", beta, beta + run.errors[j].mean(), unbiased),
-        _row(f"{name}: s.d. of b, (3.19)", world.sd[j], run.errors[j].std(ddof=1), formula),
-        _row(f"{name}: coverage", 0.95, cover, exact, miss),
+        _row(f"{name}: mean of b, (3.18)", beta, beta + errors.mean(), world.bias[j] / sd),
+        _row(f"{name}: s.d. of b, (3.19)", sd, errors.std(ddof=1), world.true_sd[j] / sd - 1),
+        _row(f"{name}: coverage", 0.95, cover, 0 if exact else abs(cover - 0.95) + 1e-6),
     ]
 
 

@@ -103,11 +103,16 @@ class SelectVariables(Explorer):
         marks = [
             rule(0, [-1, len(at)]),
             segments(now[1], at, now[2], at, "fit"),
-            Points(now[0], at, "fit", size=8, label="now, ±95%"),
+            Points(now[0], at, "fit", size=8, label="now"),
             Points(then, at - 0.22, "other", shape="square", size=6, label="previous"),
             Points(simple[0], at + 0.22, "ink", shape="ring", size=7, label="on its own"),
         ]
-        return Panel("Coefficients", x, Axis(-0.6, len(at) - 0.4, names=d.names[:0:-1]), marks)
+        return Panel(
+            "Coefficients and 95% intervals",
+            x,
+            Axis(-0.6, len(at) - 0.4, names=d.names[:0:-1]),
+            marks,
+        )
 
     def _added(self, added: variants.AddedVariable, j: int) -> Panel:
         d = self._all

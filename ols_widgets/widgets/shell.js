@@ -11,7 +11,7 @@ function render({ model, el }) {
     parts[name].className = `ols-${name}`;
   }
   parts.message.setAttribute("role", "status");
-  let shown = {};
+  const shown = {};
   let drag = null;
 
   // Setting a trait, unlike sending a message, drops stale values while the kernel is busy.
@@ -32,7 +32,8 @@ function render({ model, el }) {
     parts.message.textContent = frame.message;
     // An error leaves the last picture in place, dimmed, so that the page does not jump.
     for (const name of ["picture", "details"]) {
-      if (frame[name] === shown[name] || (frame.is_error && !frame[name])) continue;
+      const stale = parts[name].classList.toggle("ols-stale", frame.is_error && !frame[name]);
+      if (stale || frame[name] === shown[name]) continue;
       const scrolls = [...parts[name].children].map((child) => child.scrollLeft);
       parts[name].innerHTML = shown[name] = frame[name];
       scrolls.forEach((left, i) => left && parts[name].children[i]?.scrollTo(left, 0));

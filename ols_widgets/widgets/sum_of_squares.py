@@ -7,7 +7,7 @@ import numpy as np
 from ols_widgets.core.surface import Surface, collinearity
 from ols_widgets.core.variants import spread_out
 from ols_widgets.tables import Table, number
-from ols_widgets.views.scene import Arrow, Axis, Handle, Line, Panel, Points, Scene, boxes, segments
+from ols_widgets.views.scene import Arrow, Axis, Handle, Line, Panel, Points, Scene, boxes
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -94,10 +94,11 @@ class SumOfSquares(Explorer):
         aspect = 0.8 * np.ptp(across.ends) / np.ptp(up.ends)
         x, y = surface.x[self._squared], surface.y[self._squared]
         on_line = surface.line(b, x)
+        squares = boxes(x, x - abs(y - on_line) * aspect, y, on_line, "e", opacity=0.12, label="e²")
         wide = across.ends + np.ptp(across.ends) * np.array([-1, 1])
         marks = [
-            boxes(x, x - abs(y - on_line) * aspect, y, on_line, "e", opacity=0.2, label="e²"),
-            segments(x, y, x, on_line, "e", width=1),
+            squares,
+            Line(squares.x[:, [0, 1, 2, 3, 0]], squares.y[:, [0, 1, 2, 3, 0]], "e", width=0.8),
             Points(surface.x, surface.y, "y", size=4.5, label="y"),
             Line(wide, surface.line(b, wide), "fit", label="b₁ + b₂x"),
         ]

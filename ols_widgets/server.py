@@ -1,10 +1,13 @@
-"""Saved notebooks keep each widget's picture and drop its live view.
+"""A Jupyter Server extension, switched on by installing the package. It does two things.
 
-A live view means nothing once its kernel has gone, and would reopen as "Error displaying
-widget". This module is a Jupyter Server extension, switched on by installing the package.
+A saved notebook keeps each widget's picture and drops its live view, which means nothing once
+its kernel has gone and would reopen as "Error displaying widget". And an upload to the Workbench
+may be as large as any file that `ols.read` accepts, where the server's own limit is 10 MB.
 """
 
 from typing import Any
+
+from ols_widgets.inputs.options import MOST_BYTES
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -24,6 +27,7 @@ def _before_save(model: dict[str, Any], **_: Any) -> None:
 
 def _load_jupyter_server_extension(server: Any) -> None:
     server.contents_manager.register_pre_save_hook(_before_save)
+    server.web_app.settings.setdefault("websocket_max_message_size", MOST_BYTES + 10**6)
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

@@ -12,7 +12,7 @@ import numpy as np
 from ols_widgets.core.sample import Array
 
 ROUND_OFF = 1e-7
-NEAR = 5e-4
+NEAR = (5e-6, 5e-5, 5e-4)
 ZERO = 1e-10
 
 
@@ -59,11 +59,11 @@ class Precision:
 
     def same(self, answer: Array, value: Array) -> bool:
         """Equal but for round-off."""
-        return answer.shape == value.shape and bool(self._within(answer, value, ROUND_OFF).all())
+        return self.near(answer, value, ROUND_OFF)
 
-    def near(self, answer: Array, value: Array) -> bool:
-        """Within 0.05 per cent."""
-        return answer.shape == value.shape and bool(self._within(answer, value, NEAR).all())
+    def near(self, answer: Array, value: Array, share: float) -> bool:
+        """Off by no more than this share of the value."""
+        return answer.shape == value.shape and bool(self._within(answer, value, share).all())
 
     def rounds_to(self, answer: Array, value: Array, digits: int = 2) -> bool:
         """The value rounded to at least `digits` significant digits, or not rounded at all.

@@ -143,7 +143,9 @@ QUANTITIES: dict[str, Quantity] = {
     "r2": Quantity("R², (3.24)", lambda explained_ss, total_ss: explained_ss / total_ss, lambda: 1),
     "r2_uncentered": Quantity("the uncentred R²", lambda residual_ss, yty: 1 - residual_ss / yty),
     "r2_adjusted": Quantity(
-        "the adjusted R², (3.25)", lambda r2, n, df: 1 - (n - 1) / df * (1 - r2), lambda: 1
+        "the adjusted R², (3.25)",
+        lambda residual_ss, total_ss, n, df: 1 - (residual_ss / df) / (total_ss / (n - 1)),
+        lambda: 1,
     ),
     "percent_effect": Quantity(
         "the effects in per cent when y is a logarithm, 100·b or 100·(exp(b) − 1)",
@@ -153,4 +155,16 @@ QUANTITIES: dict[str, Quantity] = {
     "exact_percent_effect": Quantity(
         "the exact effects in per cent, 100·(exp(b) − 1)", lambda b: 100 * np.expm1(b)
     ),
+}
+
+# Other ways to the same quantities. They matter only for following a student's own earlier answers.
+ROUTES: dict[str, tuple[Formula, ...]] = {
+    "y_hat": (lambda H, y: H @ y,),
+    "e": (lambda M, y: M @ y,),
+    "leverage": (lambda H: np.diag(H),),
+    "residual_ss": (lambda total_ss, explained_ss: total_ss - explained_ss,),
+    "explained_ss": (lambda total_ss, residual_ss: total_ss - residual_ss,),
+    "se": (lambda s, xtx_inv: s * np.sqrt(np.diag(xtx_inv)),),
+    "r2": (lambda residual_ss, total_ss: 1 - residual_ss / total_ss,),
+    "r2_adjusted": (lambda r2, n, df: 1 - (n - 1) / df * (1 - r2),),
 }

@@ -8,17 +8,18 @@
 No message holds a number from the right answer, beyond its shape.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
 from ols_widgets.core.sample import Array
-from ols_widgets.exercises.compare import Precision, as_numbers, describe_shape, is_blank
+from ols_widgets.exercises.compare import NEAR, Precision, as_numbers, describe_shape, is_blank
 from ols_widgets.exercises.mistakes import Mistake
-from ols_widgets.exercises.quantities import QUANTITIES
-from ols_widgets.exercises.working import MissingInput, Working, steps_before
+from ols_widgets.exercises.quantities import QUANTITIES, ROUTES
+from ols_widgets.exercises.working import MissingInput, Working, steps_in
 
 Status = Literal[
     "right", "follows", "mistake", "too rounded", "wrong shape", "wrong", "unreadable", "blank"
@@ -54,7 +55,8 @@ RIGHT = Verdict("right", "Right.")
 BLANK = Verdict("blank", "Not attempted.")
 _FOLLOWS = Verdict("follows", "This step is right, but it carries an earlier slip forward.")
 _TOO_ROUNDED = Verdict(
-    "too rounded", "This is rounded too far to tell whether it is right. Give more digits."
+    "too rounded",
+    "With so few digits, the right answer cannot be told from a near miss. Give more digits.",
 )
 
 
@@ -74,20 +76,22 @@ def judge(
     verdict = _judge(answer, quantity, working, entry)
     if verdict.status in ("right", "blank", "unreadable") or not earlier:
         return verdict
-    theirs = {}
-    for name in earlier.keys() & steps_before(quantity):
-        value, shape = as_numbers(earlier[name]), np.shape(working[name])
-        if value is None or value.shape != np.squeeze(working[name]).shape:
+    for formula in (QUANTITIES[quantity].formula, *ROUTES.get(quantity, ())):
+        try:
+            theirs = _usable(earlier, set(steps_in(formula)) - {quantity}, working)
+            # Some routes hold only in a model with a constant.
+            if not theirs or not _judge(working.evaluate(formula), quantity, working, None).right:
+                continue
+            followed = working.given(**theirs)
+            value = followed.evaluate(formula)
+            if formula is not QUANTITIES[quantity].formula:
+                followed = followed.given(**{quantity: value})
+            if np.isfinite(value).all() and _judge(answer, quantity, followed, entry).right:
+                sound = all(_judge(theirs[name], name, working, None).right for name in theirs)
+                return RIGHT if sound else _FOLLOWS
+        except ValueError:  # Their own X'X is singular, say, so nothing follows from it.
             continue
-        if np.isfinite(value).all() and value.any():
-            theirs[name] = value.reshape(shape)
-    try:
-        if not theirs or not _judge(answer, quantity, working.given(**theirs), entry).right:
-            return verdict
-    except ValueError:  # Their own X'X is singular, say, so nothing follows from it.
-        return verdict
-    sound = all(_judge(value, name, working, None).right for name, value in theirs.items())
-    return RIGHT if sound else _FOLLOWS
+    return verdict
 
 
 def judge_value(
@@ -111,10 +115,15 @@ def judge_value(
         return RIGHT
     rivals = _rivals(mistaken, given.shape, value, precision)
     count = isinstance(right, int)
-    for agrees in (precision.same,) if count else (precision.rounds_to, precision.near):
+    # From strict to loose: the first test that anything passes decides.
+    tests: list[Callable[[Array, Array], bool]] = [precision.same]
+    if not count:
+        tests = [precision.rounds_to, *(partial(precision.near, share=share) for share in NEAR)]
+    for agrees in tests:
         mistake = next((mistake for mistake, wrong in rivals if agrees(given, wrong)), None)
         if agrees(given, value):
-            return _TOO_ROUNDED if mistake else RIGHT
+            doubt = mistake or any(precision.rounds_to(given, wrong, 1) for _, wrong in rivals)
+            return _TOO_ROUNDED if doubt else RIGHT
         if mistake and not count and precision.rounds_to(given, value, digits=1):
             return _TOO_ROUNDED
         if mistake:
@@ -139,7 +148,7 @@ def _judge(answer: Any, name: str, working: Working, entry: Entry) -> Verdict:
         size = working.evaluate(quantity.size) if quantity.size else None
     except MissingInput:
         size = None
-    precision = Precision(pick(size) if np.ndim(size) else size, quantity.one_unit)
+    precision = Precision(pick(size) if isinstance(size, np.ndarray) else size, quantity.one_unit)
 
     def mistaken() -> Iterable[tuple[Mistake, Any]]:
         for mistake, value in working.mistaken(name):
@@ -155,6 +164,18 @@ def _judge(answer: Any, name: str, working: Working, entry: Entry) -> Verdict:
         other = judge_value(answer, pick(working.evaluate(quantity.also)), mistaken(), precision)
         return other if other.right else verdict
     return verdict
+
+
+def _usable(earlier: Mapping[str, Any], needed: set[str], working: Working) -> dict[str, Array]:
+    """The needed answers that have the right shape, are finite and are not all zero."""
+    usable = {}
+    for name in earlier.keys() & needed:
+        value, right = as_numbers(earlier[name]), np.asarray(working[name])
+        if value is None or value.shape != right.squeeze().shape:
+            continue
+        if np.isfinite(value).all() and value.any():
+            usable[name] = value.reshape(right.shape)
+    return usable
 
 
 def _rivals(

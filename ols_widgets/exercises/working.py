@@ -72,7 +72,7 @@ class Working:
         slips = [(mistake, slip) for mistake in MISTAKES.values() for slip in mistake.slips]
         for step in (name, *steps_before(name)):
             for mistake, slip in slips:
-                if step != next(iter(slip)):
+                if step != next(iter(slip)) or not (mistake.carries or step == name):
                     continue
                 try:
                     if mistake.builds_square and self["n"] > _MOST_ROWS_FOR_SQUARE:
@@ -93,11 +93,16 @@ class Working:
 @cache
 def steps_before(name: str) -> tuple[str, ...]:
     """All that a quantity is derived from, the nearest steps first."""
-    steps = [name]
+    return steps_in(QUANTITIES[name].formula) if name in QUANTITIES else ()
+
+
+def steps_in(formula: Formula) -> tuple[str, ...]:
+    """All that a formula draws on, the nearest steps first."""
+    steps = list(_needs(formula))
     for step in steps:
         if step in QUANTITIES:
             steps += [need for need in _needs(QUANTITIES[step].formula) if need not in steps]
-    return tuple(steps[1:])
+    return tuple(steps)
 
 
 @cache

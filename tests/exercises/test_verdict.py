@@ -1,0 +1,162 @@
+"""The forms that an answer may take, tolerances, and follow-through."""
+
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import ols_widgets as ols
+from ols_widgets.exercises.verdict import judge, judge_value
+from ols_widgets.exercises.working import Working
+
+# By hand: b = (1.6, 1.7), e = (-0.6, 1.7, -2.7, 1.6), e'e = 13.1, SST = 42.
+X, Y = np.array([[1, 0], [1, 1], [1, 3], [1, 4]]), np.array([1, 5, 4, 10])
+B = [1.6, 1.7]
+
+
+@pytest.fixture(scope="module")
+def bank():
+    fit = ols.regress(ols.load("bank_wages"), "LOGSAL", ["EDUC", "LOGSALBEGIN"])
+    return Working(fit.X, fit.y)
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+@pytest.mark.parametrize(
+    "form",
+    [
+        list,
+        tuple,
+        np.float32,
+        pd.Series,
+        pd.DataFrame,
+        pl.Series,
+        np.matrix,
+        lambda b: np.matrix(b).T,
+        lambda b: [[value] for value in b],
+        lambda b: pd.Series(b, index=["const", "x"], dtype="Float64"),
+        lambda b: [Fraction(str(value)) for value in b],
+    ],
+)
+def test_any_form_of_the_right_answer(form):
+    assert judge(form(B), "b", Working(X, Y)).right
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [
+        (None, "blank"),
+        ([..., ...], "blank"),
+        ("about two", "unreadable"),
+        ([1.6, [1.7, 2]], "unreadable"),
+        ([1.6 + 1j, 1.7], "unreadable"),
+        (np.linalg.inv, "unreadable"),
+        (10**400, "unreadable"),
+        ([], "wrong shape"),
+        ([1.6, 1.7, 0], "wrong shape"),
+        (1.6, "wrong shape"),
+        ([np.nan, 1.7], "wrong"),
+        ([np.inf, 1.7], "wrong"),
+        ([1.6, 1.71], "wrong"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_other_answers_get_a_verdict_without_the_key(answer, status):
+    verdict = judge(answer, "b", Working(X, Y))
+    assert verdict.status == status
+    assert "1.6" not in verdict.message and "1.7" not in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("answer", "quantity", "status"),
+    [
+        ([1.647, 0.023, 0.869], "b", "right"),
+        ([1.65, 0.02, 0.87], "b", "too rounded"),
+        ([1.647, 0, 0.869], "b", "wrong"),
+        ([1.889, 0.025, 0.841], "b", "wrong"),
+        (0.801, "r2", "right"),
+        (0.799733, "r2_adjusted", "right"),
+        (0.1778, "s", "right"),
+        (14.892 / 471, "s2", "right"),
+        (0.032, "s2", "too rounded"),  # Dividing by n - k - 1 gives 0.032 as well.
+        (0.0315, "s2", "mistake"),
+        (471, "df", "right"),
+        (470, "df", "mistake"),
+    ],
+)
+def test_the_books_figures_and_their_neighbours(bank, answer, quantity, status):
+    assert judge(answer, quantity, bank).status == status
+
+
+def test_residuals_may_share_their_decimals_but_not_be_zeros(bank):
+    assert judge(np.round(bank["e"], 3), "e", bank).right
+    assert not judge(np.zeros(474), "e", bank).right
+
+
+@pytest.mark.parametrize("percent", [2.3, 2.31, 2.34, 2.3392])
+def test_a_per_cent_effect_may_be_approximate_or_exact(bank, percent):
+    assert judge(percent, "percent_effect", bank, entry=1).right
+
+
+def test_zero_never_passes_for_a_small_coefficient():
+    working = Working([[1, 2e14], [1, 3e14], [1, 4e14], [1, 5e14]], [4, 3, 2, 1])
+    assert judge([6, -1e-14], "b", working).right
+    assert not judge([6, 0], "b", working).right
+    assert not judge(0, "b", working, entry=1).right
+    assert not judge_value(0, 1e-14).right
+
+
+def test_round_off_passes_for_a_true_zero():
+    flat = Working([[1, 1], [1, 2], [1, 3]], [0.1, 0.7, 0.1])
+    assert judge([0.3, 0], "b", flat).right
+    assert judge([0.3, 3e-17], "b", flat).right
+    assert not judge([0.3, 1e-4], "b", flat).right
+
+
+def test_the_key_is_accurate_on_ill_conditioned_data():
+    longley = ols.load("longley")
+    working = Working(np.c_[np.ones(16), longley.drop(columns="TOTEMP")], longley["TOTEMP"])
+    assert working["b"][0] == pytest.approx(-3482258.63459582, rel=1e-13)  # Certified by NIST.
+
+
+def test_a_wrong_answer_on_many_rows_builds_no_square_matrix():
+    random = np.random.default_rng(0)
+    working = Working(np.c_[np.ones(60_000), random.random(60_000)], random.random(60_000))
+    assert judge(np.mean(working["e"] ** 2), "s2", working).mistake.key == "n_for_df"
+    assert judge(np.ones(60_000), "e", working).status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("answer", "quantity", "earlier", "status"),
+    [
+        ([0, 2, -3, 1], "e", {"b": [1, 2]}, "follows"),
+        (7, "s2", {"b": [1, 2], "e": [0, 2, -3, 1]}, "follows"),
+        (3, "s", {"s2": 9}, "follows"),
+        (1 - 21 / 42, "r2", {"residual_ss": 21}, "follows"),
+        ([2, 10, 8, 20], "e", {"M": 2 * np.eye(4)}, "follows"),
+        (6.55, "s2", {"e": [0, 2, -3, 1]}, "right"),
+        (2.57, "s", {"s2": 6.6}, "right"),
+        (4, "s", {"s2": 9}, "wrong"),
+        (0, "s2", {"e": [0, 0, 0, 0]}, "wrong"),
+        (np.nan, "s", {"s2": -1}, "wrong"),
+        (9, "s", {"s2": [81, 81], "b": None, "e": "text"}, "wrong"),
+        ([5, 5], "b", {"xtx": np.ones((2, 2))}, "wrong"),
+    ],
+)
+def test_follow_through(answer, quantity, earlier, status):
+    assert judge(answer, quantity, Working(X, Y), earlier=earlier).status == status
+
+
+def test_without_a_constant_the_two_forms_of_r2_do_not_follow_from_each_other():
+    working = Working([1, 2, 3, 4], [10, 11, 10, 11])
+    assert judge(62.4, "r2", working).right
+    earlier = {"residual_ss": working["residual_ss"]}
+    assert judge(-66.47, "r2", working, earlier=earlier).mistake.key == "one_minus_without_constant"
+
+
+def test_an_instructor_is_told_what_is_missing():
+    with pytest.raises(ols.DataError, match="needs c="):
+        judge(1, "combination_se", Working(X, Y))
+    with pytest.raises(ols.DataError, match="no quantity called 'mse'"):
+        judge(1, "mse", Working(X, Y))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ols_widgets.inputs.numerals import numeral
 
-_TOKEN = re.compile(r'"[^"]*"(?=[ \t]|$)|[^ \t]+')
+_TOKEN = re.compile(r"""(?:"[^"]*"|'[^']*')(?=[ \t]|$)|[^ \t]+""")
 _GAP = re.compile(r"[ \t]{2,}|\t")
 _SAMPLE = 2000
 
@@ -25,13 +25,12 @@ def split_aligned(lines: list[str]) -> list[list[str]]:
     tokens, phrases = ({len(split(line)) for line in data} for split in (_tokens, _phrases))
     even_phrases = len(phrases) == 1 and phrases != {1}
     named = {len(_phrases(above))} == phrases and {len(_tokens(above))} != tokens
+    has_blanks = {len(spans)} == tokens and not all(all(_place(x, spans) or []) for x in data[:200])
     if even_phrases and (named or (len(tokens) > 1 and len(spans) <= min(phrases))):
         width, splits = min(phrases), [_phrases]
-    elif len(tokens) == 1 or len(spans) < 2:
-        width, splits = (
-            Counter(len(_tokens(line)) for line in data).most_common(1)[0][0],
-            [_tokens, _phrases],
-        )
+    elif len(spans) < 2 or (len(tokens) == 1 and not has_blanks):
+        width = Counter(len(_tokens(line)) for line in data).most_common(1)[0][0]
+        splits = [_tokens, _phrases]
     else:
         width, splits = len(spans), []
 
@@ -81,11 +80,15 @@ def data_lines(lines: list[str]) -> tuple[str, list[str]]:
 
 
 def _tokens(line: str) -> list[str]:
-    return [token.strip('"') for token in _TOKEN.findall(line)]
+    return [_unquoted(token) for token in _TOKEN.findall(line)]
 
 
 def _phrases(line: str) -> list[str]:
-    return [phrase.strip('"') for phrase in _GAP.split(line.strip())]
+    return [_unquoted(phrase) for phrase in _GAP.split(line.strip())]
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] in "'\"" else text
 
 
 def _count_numbers(parts: list[str]) -> int:
@@ -125,7 +128,7 @@ def _place(line: str, spans: list[tuple[int, int]]) -> list[str] | None:
             overlaps = [min(end, b) - max(start, a) for a, b in spans]
             if sum(overlap > 0 for overlap in overlaps) > 1:
                 return None
-            cells[overlaps.index(max(overlaps))].append(text.strip('"'))
+            cells[overlaps.index(max(overlaps))].append(_unquoted(text))
     is_prose = not _GAP.search(line.strip()) and not line.startswith(" ")
     words = _tokens(line)
     if is_prose and 2 * _count_numbers(words) < len(words) and not all(cells):

@@ -13,9 +13,8 @@ _DRESSED = re.compile(
     rf" ?(\)?) ?({_CURRENCY}|%)? ?([-)]?)"
 )
 # Most cells: digits with no mark, or with a point that cannot be grouping thousands.
-_PLAIN = re.compile(
-    r"[-+]?(?:(?![1-9]\d{0,2}\.\d{3}$)\d+(\.\d+)?(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?)"
-)
+_PLAIN = re.compile(r"[-+]?(?![1-9]\d{0,2}\.\d{3}$)\d+(\.\d+)?(?:[eE][-+]?\d+)?")
+_THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _SIGNS = {"": 1.0, "+": 1.0, "-": -1.0, "()": -1.0}
 _TYPOGRAPHY = str.maketrans("−–‐’", "---'")
 
@@ -42,6 +41,8 @@ def numeral(text: str) -> Numeral | None:
     if plain := _PLAIN.fullmatch(text):
         value = float(text)
         return Numeral(value, None if plain[1] else value)
+    if _THREE_DECIMALS.fullmatch(text):
+        return Numeral(float(text), float(text.replace(".", "")))
     if not text.isascii():
         if any(unicodedata.category(letter) == "No" for letter in text):
             return None  # Normalising would make 102 of 10².

@@ -18,6 +18,8 @@ _NOTE = re.compile(
     r"|copyright|\(\d+ rows",
     re.IGNORECASE,
 )
+# Two numbers at the end of one cell: a row of data that was not split, rather than a note.
+_UNSPLIT = re.compile(r"(^|[ ;,|])-?\d[\d.]*([ ;|]+|,)-?\d[\d.]*$")
 
 
 def table(grid: Grid, options: Options, report: Report) -> pd.DataFrame:
@@ -40,7 +42,7 @@ def table(grid: Grid, options: Options, report: Report) -> pd.DataFrame:
     places = [j for j in places if grid.kinds[rows, j].any() or any(row[j] for row in labels)]
     labels = [[row[j] for j in places] for row in labels]
     if len(labels) == 1:
-        labels[0][0] = labels[0][0].removeprefix("# ")
+        labels[0][0] = re.sub("^(#|Data:) ", "", labels[0][0])
     names = column_names(labels, len(places), report)
     columns = [grid.columns[j].take(rows) for j in places]
     arrays = convert(names, columns, grid.separator, options, report)
@@ -97,7 +99,9 @@ def _without_headings(
                 f"Pass last_row={rows[i]} for the first table, or header_row={rows[i] + 1} for "
                 f"the second; last_row={rows[-1] + 1} reads them as one."
             )
-        if grid.texts(rows[i]) in names or (filled[i] == 1 < len(places) and kinds[i, 0]):
+        texts = grid.texts(rows[i])
+        is_alone = filled[i] == 1 < len(places) and kinds[i, 0]
+        if texts in names or (is_alone and not _UNSPLIT.search(texts[places[0]])):
             headings.append(i)
     if headings:
         shown = grid.line(rows[headings[0]])
@@ -131,7 +135,9 @@ def _without_notes(grid: Grid, rows: Array, places: list[int], report: Report) -
             if is_plain or not (reads_as_note or (is_text and apart and is_odd)):
                 break
             end = i
-        elif usual == 1 and not numbers.any():
+        elif (usual == 1 and not numbers.any()) or (
+            _UNSPLIT.search(first) and not (apart or is_marked)
+        ):
             break
         elif (
             apart
@@ -163,12 +169,21 @@ def _check_widths(
     if header and (lengths == width + 1).all() and 2 * (reach > width).sum() > len(rows):
         # R leaves the column of row names out of the header.
         first = grid.columns[0].take(rows)
-        counts_up = [first.cells[code] for code in first.codes[:3]] == ["1", "2", "3"]
-        is_index = counts_up or (grid.separator != "," and not first.is_numeric)
-        if len(set(first.codes)) == len(rows) and (is_index or grid.separator == " "):
+        cells = [first.cells[code] for code in first.codes]
+        is_index = not first.is_numeric or all(map(str.isdigit, cells))
+        if grid.separator == ",":  # Here a decimal comma is the likelier cause.
+            is_index = cells[:3] == ["1", "2", "3"]
+        if is_index and len(set(cells)) == len(rows):
+            report.notes.append("The header has one name too few; the first column has none.")
             return [["", *row[:-1]] for row in labels]
     needed = max((j + 1 for row in labels for j, text in enumerate(row) if text), default=width)
     short = lengths < needed
+    for i in np.flatnonzero(short & (lengths == 1)):
+        if _UNSPLIT.search(grid.texts(rows[i])[0]):
+            raise DataError(
+                f"Row {rows[i] + 1} ({grid.line(rows[i])}) does not split into {needed} values at "
+                f"{grid.separator!r}. Write it like the other rows, with quotes around any text."
+            )
     wrong = (reach > width) | (short & (grid.separator == " " or bool(short.all())))
     usual = np.bincount(lengths).argmax()
     wrong |= (lengths > usual) & (reach > needed)

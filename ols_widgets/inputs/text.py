@@ -117,10 +117,14 @@ def _is_one_column(lines: list[str]) -> bool:
 def _tabs_only_align(lines: list[str]) -> bool:
     """Whether the rows differ in their tabs but not in their number of values."""
     above, data = data_lines(lines[:300])
-    rows = [above, *data] if above else data
-    tabs = {row.rstrip().count("\t") for row in rows}
-    values = {len(row.split()) for row in rows}
-    return len(tabs) > 1 and len(values) == 1 and not any(re.search(r"\S \S", r) for r in data)
+    values = {len(row.split()) for row in data}
+    if len(values) != 1:
+        return False
+    tabs = {row.rstrip().count("\t") for row in data}
+    if len(tabs) > 1 or all(re.search(r"\d  +[-\d]", row) for row in data):
+        return True
+    is_plain = not any(re.search(r"\S \S", row) for row in data)
+    return is_plain and {len(above.split())} == values and {above.rstrip().count("\t")} != tabs
 
 
 def text_grid(text: str, style: dict[str, Any], options: Options) -> Grid:

@@ -136,8 +136,13 @@ def _adds_up(columns: list[Array], end: int, has_gaps: bool) -> bool:
     pairs = [(c[end], c[:-1] if end else c[1:]) for c in columns if c[end] == c[end]]
     found = [_equals(value, others, 1e-3) for value, others in pairs]
     sums = [pair for pair, kind in zip(pairs, found, strict=True) if kind == "sum"]
-    return (
-        (len(sums) > 1 and 2 * len(sums) >= len(found))
-        or (has_gaps and bool(found) and all(found) and (bool(sums) or len(found) > 1))
-        or any(len(rest) > 4 and abs(value) > 2 * np.nanmax(abs(rest)) for value, rest in sums)
+    if len(sums) > 1 and 2 * len(sums) >= len(found):
+        return True
+    stands_out = any(abs(value) > np.nanmax(abs(rest)) for value, rest in sums)
+    if has_gaps and all(found) and (stands_out or len(found) > 1):
+        return True
+    # One column alone can add up by chance, if it holds small counts and is one of many.
+    return any(
+        len(rest) > 4 and abs(value) > max(2 * np.nanmax(abs(rest)), 100 * (len(found) > 3))
+        for value, rest in sums
     )

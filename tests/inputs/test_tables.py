@@ -42,6 +42,8 @@ def assert_table(data, expected):
         "x , y \n" + BODY.replace(",", " ,   "),
         "'x','y'\n'1.5','20'\n'2.5','10'\n'4.0','70'\n'3.5','40'\n'9.5','35'\n",
         "| x | y |\n|---|---|\n" + "".join(f"| {r.replace(',', ' | ')} |\n" for r in BODY.split()),
+        "'x' 'y'\n" + BODY.replace(",", " "),
+        "x y\n1.5\t\t20\n2.5\t10\n4.0  \t70\n3.5\t40\n9.5\t 35\n",
         "# x y\n" + BODY.replace(",", " "),
         "x y\n" + BODY.replace(",", " ").replace(".", ","),
         "x\t\ty\n" + BODY.replace(",", "\t"),
@@ -76,6 +78,11 @@ def test_what_surrounds_the_table_is_left_out(read_text, text):
         ),
         ('"pay\n(net)",x\n1,2\n3,5\n', {"pay (net)": [1, 3], "x": [2, 5]}),
         ('n,x\n"a,\nb",2\nc,5\n', {"n": ["a,\nb", "c"], "x": [2, 5]}),
+        ("Prices, raw\n\nu,inf\n1,2\n3,5\n", {"u": [1, 3], "inf": [2, 5]}),
+        (
+            "a  n          x\n1  Lancaster  2\n3  New York\n4  Oslo       6\n",
+            {"a": [1, 3, 4], "n": ["Lancaster", "New York", "Oslo"], "x": [2, nan, 6]},
+        ),
         ("x\n1.5\n2\n", {"x": [1.5, 2]}),
         ("a,b\nyes,no\nno,no\n", {"a": ["yes", "no"], "b": ["no", "no"]}),
         ("site,x\nSite 1,5\nSite 2,7\n", {"site": ["Site 1", "Site 2"], "x": [5, 7]}),
@@ -120,6 +127,10 @@ def test_any_row_of_a_tall_header_names_its_column(read_text):
         ("n,2020\na,1\nb,3\n", "header_row=1"),
         ("item,1,2\na,4,5\nb,3,3\n", "header_row=1"),
         ("x,y\n", "no rows"),
+        ("x,y\n1,2\n3;4\n5,6\n7,1\n", "Row 3"),
+        ("x,y\n1,2\n5,6\n7,1\n3\t4\n", "Row 5"),
+        ("n x y\nab 2 3\nRio de Janeiro 4 5\nc 7 8\ndef 1 2\n", "Row 3"),
+        ("n x y\nab 2 3\nc 7 8\ndef 1 2\nRio de Janeiro 4 5\n", "Row 5"),
         ("x\n1,5\n2,25\n", "one number or two"),
         ("x,y\n1,2\n3,4,500\n5,6\n7,1\n", r"Row 3 \(3 4 500\) has 3 values"),
         ("x,y,\n1,2,\n3,4,500,\n5,6,\n7,1,\n", "Row 3"),
@@ -212,6 +223,18 @@ def test_a_person_called_max_is_not_part_of_the_total(read_text):
     rows = "".join(f"s{i},{i % 7},10\n" for i in range(700))
     data = read_text("name,x,y\n" + rows + "Max,1,2\nTotal,2101,7002\n")
     assert (len(data), data["name"].iloc[-1]) == (701, "Max")
+
+
+def test_one_count_among_many_columns_may_add_up_by_chance(read_text):
+    rows = (f"{count},{i + 5},{9 - i},7" for i, count in enumerate([9, 3, 2, 2, 1, 1]))
+    assert len(read_text("a,b,c,d\n" + "\n".join(rows))) == 6
+
+
+def test_an_unlabelled_total_of_many_rows(read_text):
+    values = np.random.default_rng(0).normal(1, 5, (40_000, 3)).round(2)
+    rows = (",".join(map(str, row)) for row in [*values.tolist(), values.sum(0).round(2)])
+    with pytest.raises(ols.DataError, match="last row may be a total"):
+        read_text("a,b,c\n" + "\n".join(rows))
 
 
 def test_random_rows_are_not_taken_for_totals(read_text):

@@ -18,6 +18,8 @@ from ols_widgets.views.sas import sas_output
 
 _CELL = re.compile(r"<([\w:]+)>")
 _ROWS_SHOWN = 4
+# Wider tables wrap in a narrow notebook. For the same reason a SAS drill has k = 3.
+_COLUMNS_SHOWN = 6
 _STUDIES = (
     ("LOGWAGE", "SCHOOL", "TENURE", "COURSES"),
     ("LOGRENT", "ROOMS", "FLOOR", "WINDOWS"),
@@ -41,7 +43,7 @@ def drill(style: str = "book", seed: int | None = None) -> Exercise:
         raise DataError(f"The seed is a whole number, 0 or more, not {seed!r}.")
     title, pool = _STYLES[style]
     random = np.random.default_rng(seed)
-    fit = _regression(random)
+    fit = _regression(random, 3 if style == "sas" else int(random.integers(3, 5)))
     # The book's last panel repeats figures that a question may hide.
     tables = book_output(fit).tables[:4] if style == "book" else sas_output(fit, _ROWS_SHOWN).tables
     cells = {key: text for table in tables for key, text in _cells(table).items()}
@@ -84,11 +86,11 @@ def drill(style: str = "book", seed: int | None = None) -> Exercise:
     )
 
 
-def _regression(random: np.random.Generator) -> Fit:
+def _regression(random: np.random.Generator, k: int) -> Fit:
     """Few rows, related regressors and a middling fit, so that each mistake makes a difference."""
     y_name, *names = _STUDIES[random.integers(len(_STUDIES))]
     while True:
-        n, k = int(random.integers(12, 31)), int(random.integers(3, 5))
+        n = int(random.integers(12, 31))
         X = np.rint(random.normal(10, 2, (n, k)) + random.normal(0, 2, (n, 1)))
         X[:, 0] = 1
         beta = np.r_[random.uniform(1, 5), random.uniform(0.02, 0.08, k - 1)]
@@ -100,11 +102,13 @@ def _regression(random: np.random.Generator) -> Fit:
 
 def _choose(pool: list[Question], random: np.random.Generator) -> list[Question]:
     """Three questions, none of which hides a number that one of them needs."""
-    while True:
-        chosen = [pool[place] for place in random.choice(len(pool), 3, replace=False)]
-        needed = {key for question in chosen for key in _CELL.findall(question.working)}
-        if not any(needed.intersection(question.hides) for question in chosen):
-            return chosen
+    chosen: list[Question] = []
+    for place in random.permutation(len(pool)):
+        trial = [*chosen, pool[place]]
+        needed = {key for question in trial for key in _CELL.findall(question.working)}
+        if not any(needed.intersection(question.hides) for question in trial):
+            chosen = trial
+    return chosen[:3]
 
 
 def _cells(table: Table) -> dict[str, str]:
@@ -112,8 +116,10 @@ def _cells(table: Table) -> dict[str, str]:
 
 
 def _hide(table: Table, keys: set[str]) -> Table:
+    # Only the table of influence is wider, and no question needs its Dfbetas.
+    width = _COLUMNS_SHOWN - 1 if len(table.header) > _COLUMNS_SHOWN else None
     rows = [
-        ["?" if isinstance(cell, Keyed) and cell.key in keys else cell for cell in row]
+        ["?" if isinstance(cell, Keyed) and cell.key in keys else cell for cell in row[:width]]
         for row in table.rows
     ]
-    return replace(table, rows=rows)
+    return replace(table, header=table.header[:width], rows=rows)

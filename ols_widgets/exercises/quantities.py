@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ols_widgets.core.inference import critical_t
 from ols_widgets.core.sample import Array
 
 Formula = Callable[..., Any]
@@ -41,14 +42,7 @@ class Quantity:
     also: Formula | None = None
 
 
-def t_quantile(df: int, level: float) -> float:
-    """The multiple of a standard error that gives a two-sided interval at this level."""
-    from scipy.special import stdtrit
-
-    return float(stdtrit(df, (1 + level) / 2))
-
-
-def interval(centre: Array, margin: Array) -> Array:
+def _interval(centre: Array, margin: Array) -> Array:
     """Lower and upper limits, in the last axis."""
     return np.stack([centre - margin, centre + margin], axis=-1)
 
@@ -116,10 +110,10 @@ QUANTITIES: dict[str, Quantity] = {
     "se": Quantity("the standard errors of b", lambda cov: np.sqrt(np.diag(cov))),
     "t": Quantity("the t-values", lambda b, se: b / se, lambda: 1.0),
     "level": Quantity("the confidence level, 0.95 unless it is given", lambda: 0.95),
-    "critical_t": Quantity("the critical value of t", lambda df, level: t_quantile(df, level)),
+    "critical_t": Quantity("the critical value of t", lambda df, level: critical_t(level, df)),
     "confidence_intervals": Quantity(
         "the confidence intervals, a row of two limits per coefficient",
-        lambda b, se, critical_t: interval(b, critical_t * se),
+        lambda b, se, critical_t: _interval(b, critical_t * se),
     ),
     "b_correlation": Quantity(
         "the correlation matrix of b", lambda cov: cov / _diagonal_size(cov), one_unit=True

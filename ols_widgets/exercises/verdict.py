@@ -109,7 +109,7 @@ def judge_value(
     given, value = as_numbers(answer), np.asarray(right, dtype=float).squeeze()
     wanted = describe_shape(value.shape)
     if given is None:
-        return Verdict("unreadable", f"This cannot be read as numbers. The answer is {wanted}.")
+        return Verdict("unreadable", f"This cannot be read as numbers. It should be {wanted}.")
     precision = precision or Precision()
     if precision.same(given, value):
         return RIGHT
@@ -130,7 +130,7 @@ def judge_value(
             return Verdict("mistake", mistake.message, mistake)
     if given.shape != value.shape:
         found = describe_shape(given.shape)
-        return Verdict("wrong shape", f"The answer is {wanted}, but you gave {found}.")
+        return Verdict("wrong shape", f"The answer should be {wanted}, but you gave {found}.")
     if not np.isfinite(given).all():
         return Verdict("wrong", "This holds NaN or infinity. Look for the step where it enters.")
     if not count and precision.rounds_to(given, value, digits=1):

@@ -112,10 +112,9 @@ def _needs(formula: Formula) -> tuple[str, ...]:
 
 def _require_known(name: str) -> None:
     if name not in QUANTITIES and name not in INPUTS:
-        raise DataError(
-            f"There is no quantity called {name!r}. Choose from {', '.join(QUANTITIES)}; "
-            f"the inputs are {', '.join(INPUTS)}."
-        )
+        labels = INPUTS | {known: quantity.label for known, quantity in QUANTITIES.items()}
+        listing = "".join(f"\n  {known}: {label}" for known, label in labels.items())
+        raise DataError(f"There is no quantity called {name!r}. Choose from{listing}")
 
 
 def _plain(name: str, value: Any) -> Any:
@@ -126,4 +125,4 @@ def _plain(name: str, value: Any) -> Any:
         return array[:, None] if array.ndim == 1 else array
     if name in ("y", "b", "c", "trial", "x_new", "xty", "se") and array.size in array.shape:
         return array.ravel()
-    return array
+    return array[()]  # A plain number, if it has no axes.

@@ -23,6 +23,8 @@ def test_the_printed_numbers_give_the_right_answers(style, pool):
         assert drill.check(**solve(drill)), seed
         used = re.findall(r"\d+\.\d{2,}", drill.solution)
         assert all(number in drill.statement for number in used), seed
+        printout = drill.statement.split("```")[1]
+        assert max(map(len, printout.splitlines())) <= 72, seed
         assert "not attempted" in repr(drill.check(..., ..., ...))
         asked |= {answer.quantity for answer in drill.answers.values()}
     assert asked == {question.quantity for question in pool}

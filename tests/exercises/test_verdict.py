@@ -160,3 +160,7 @@ def test_an_instructor_is_told_what_is_missing():
         judge(1, "combination_se", Working(X, Y))
     with pytest.raises(ols.DataError, match="no quantity called 'mse'"):
         judge(1, "mse", Working(X, Y))
+
+
+def test_another_confidence_level():
+    assert judge(2.920, "critical_t", Working(X, Y, level=0.9)).right  # From a table of t(2).

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ols_widgets.core.inference import critical_t
 from ols_widgets.exercises.mistakes.mistake import Mistake
-from ols_widgets.exercises.quantities import t_quantile
 
 INFERENCE = (
     Mistake(
@@ -94,8 +94,8 @@ INFERENCE = (
         "You used the normal quantile (1.96 at 95 per cent). Since σ² is estimated by (3.22), take "
         "it from the t distribution with n − k degrees of freedom.",
         [
-            {"critical_t": lambda level: t_quantile(10**9, level)},
-            {"critical_t": lambda level: round(t_quantile(10**9, level), 2)},
+            {"critical_t": lambda level: critical_t(level, 10**9)},
+            {"critical_t": lambda level: round(critical_t(level, 10**9), 2)},
         ],
     ),
     Mistake(

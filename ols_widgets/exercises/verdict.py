@@ -114,13 +114,15 @@ def judge_value(
     if precision.same(given, value):
         return RIGHT
     rivals = _rivals(mistaken, given.shape, value, precision)
+    # A round guess such as 1 is the rounding of too many values to be evidence of any of them.
+    suspects = [pair for pair in rivals if given.ndim or precision.near(given, pair[1], 0.01)]
     count = isinstance(right, int)
     # From strict to loose: the first test that anything passes decides.
     tests: list[Callable[[Array, Array], bool]] = [precision.same]
     if not count:
         tests = [precision.rounds_to, *(partial(precision.near, share=share) for share in NEAR)]
     for agrees in tests:
-        mistake = next((mistake for mistake, wrong in rivals if agrees(given, wrong)), None)
+        mistake = next((mistake for mistake, wrong in suspects if agrees(given, wrong)), None)
         if agrees(given, value):
             doubt = mistake or any(precision.rounds_to(given, wrong, 1) for _, wrong in rivals)
             return _TOO_ROUNDED if doubt else RIGHT

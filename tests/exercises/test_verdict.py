@@ -164,3 +164,9 @@ def test_an_instructor_is_told_what_is_missing():
 
 def test_another_confidence_level():
     assert judge(2.920, "critical_t", Working(X, Y, level=0.9)).right  # From a table of t(2).
+
+
+def test_a_round_guess_is_not_taken_for_a_mistake():
+    working = Working(residual_ss=10.4, n=10, k=5)
+    assert judge(1.04, "s2", working).mistake.key == "n_for_df"
+    assert judge(1, "s2", working).status == "wrong"

@@ -98,7 +98,11 @@ FITTING = (
         "Simple regressions for a multiple one",
         "That comes from a simple regression, which credits one variable with the effects of those "
         "that move with it. Put all the variables in one X and use (3.9).",
-        [{"b": lambda X, y, b: _simple_slopes(X, y, b)}],
+        [
+            {"b": lambda X, y, b: _simple_slopes(X, y, b)},
+            {"percent_effect": lambda X, y, b: 100 * _simple_slopes(X, y, b)},
+        ],
+        carries=False,
     ),
     Mistake(
         "gradient_without_2",

@@ -80,14 +80,14 @@ def data_lines(lines: list[str]) -> tuple[str, list[str]]:
 
 
 def _tokens(line: str) -> list[str]:
-    return [_unquoted(token) for token in _TOKEN.findall(line)]
+    return [unquoted(token) for token in _TOKEN.findall(line)]
 
 
 def _phrases(line: str) -> list[str]:
-    return [_unquoted(phrase) for phrase in _GAP.split(line.strip())]
+    return [unquoted(phrase) for phrase in _GAP.split(line.strip())]
 
 
-def _unquoted(text: str) -> str:
+def unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] in "'\"" else text
 
 
@@ -128,7 +128,7 @@ def _place(line: str, spans: list[tuple[int, int]]) -> list[str] | None:
             overlaps = [min(end, b) - max(start, a) for a, b in spans]
             if sum(overlap > 0 for overlap in overlaps) > 1:
                 return None
-            cells[overlaps.index(max(overlaps))].append(_unquoted(text))
+            cells[overlaps.index(max(overlaps))].append(unquoted(text))
     is_prose = not _GAP.search(line.strip()) and not line.startswith(" ")
     words = _tokens(line)
     if is_prose and 2 * _count_numbers(words) < len(words) and not all(cells):

@@ -140,6 +140,7 @@ def column_names(header: list[list[str]], width: int, report: Report) -> list[st
     rows = [row for row in header if not _are_units(row)] or header[:1]
     complete = [row for row in rows if all(row) and len(set(row)) == width]
     complete = [row for row in complete if " " not in "".join(row)] or complete
+    complete[1:] = [row for row in complete[1:] if not any(map(_UNIT.fullmatch, row))]
     if complete:
         names = [" ".join(parts) for parts in zip(*complete, strict=True)]
     else:

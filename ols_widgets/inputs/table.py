@@ -8,6 +8,7 @@ import pandas as pd
 
 from ols_widgets.core.sample import Array
 from ols_widgets.errors import DataError
+from ols_widgets.inputs.aligned import unquoted
 from ols_widgets.inputs.cells import BLANK, MISSING, WORD, Grid, convert
 from ols_widgets.inputs.columns import listing
 from ols_widgets.inputs.header import column_names, find_header, is_remark, tally
@@ -40,7 +41,7 @@ def table(grid: Grid, options: Options, report: Report) -> pd.DataFrame:
     if grid.separator:
         labels = _check_widths(grid, header, labels, rows, report)
     places = [j for j in places if grid.kinds[rows, j].any() or any(row[j] for row in labels)]
-    labels = [[row[j] for j in places] for row in labels]
+    labels = [[unquoted(row[j]) for j in places] for row in labels]
     if len(labels) == 1:
         labels[0][0] = re.sub("^(#|Data:) ", "", labels[0][0])
     names = column_names(labels, len(places), report)
@@ -125,11 +126,14 @@ def _without_notes(grid: Grid, rows: Array, places: list[int], report: Report) -
         first = next(filter(None, grid.texts(rows[i])))
         is_text = kinds[i][kinds[i] != BLANK][0] == WORD
         is_marked = is_text and (is_remark(grid, rows[i]) or _NOTE.match(first))
-        is_sentence = is_text and len(first.split()) > wordiest
         apart = i >= first_gap
+        is_sentence = is_text and len(first.split()) > wordiest
+        if apart and words[i] and filled[i] == 2:  # A numbered footnote.
+            is_sentence |= len(grid.line(rows[i]).split()) > wordiest + 1
         if numbers[i] or (kinds[i] == MISSING).any() or (filled[i] > 1 and not numbers.any()):
             # It may be data, so it takes more to call it a note.
-            is_odd = words[i] > numbers[i] or 2 * filled[i] <= usual
+            is_short = filled[i] < usual if words[i] else 2 * filled[i] <= usual
+            is_odd = is_short or words[i] > numbers[i]
             is_plain = numbers[i] > 1 and not words[i] and filled[i] >= usual
             reads_as_note = is_marked or (is_sentence and (apart or words[i]))
             if is_plain or not (reads_as_note or (is_text and apart and is_odd)):

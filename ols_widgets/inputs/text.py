@@ -120,11 +120,15 @@ def _tabs_only_align(lines: list[str]) -> bool:
     values = {len(row.split()) for row in data}
     if len(values) != 1:
         return False
-    tabs = {row.rstrip().count("\t") for row in data}
-    if len(tabs) > 1 or all(re.search(r"\d  +[-\d]", row) for row in data):
+    if all(re.search(r"\d  +[-\d]", row) for row in data):
         return True
-    is_plain = not any(re.search(r"\S \S", row) for row in data)
-    return is_plain and {len(above.split())} == values and {above.rstrip().count("\t")} != tabs
+    # Empty cells make tabs look uneven too, but then the header has more names than values.
+    rows = [above, *data] if above else data
+    if len({row.count("\t") for row in rows}) == 1 or (above and len(above.split()) > min(values)):
+        return False
+    if len({row.rstrip().count("\t") for row in data}) > 1:
+        return True
+    return {len(above.split())} == values and not any(re.search(r"\S \S", row) for row in data)
 
 
 def text_grid(text: str, style: dict[str, Any], options: Options) -> Grid:

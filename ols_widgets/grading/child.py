@@ -26,7 +26,8 @@ from ols_widgets.grading.shell import Shell, new_shell
 WARM_UP = """
 import numpy as np, ols_widgets as ols
 data = ols.load("trees").iloc[[0, 1, 2, 3]]
-ols.regress(data, "WEIGHT", ["DBH"]).se, np.linalg.inv(np.eye(2)), repr(data)
+fit = ols.regress(data, "WEIGHT", ["DBH"])
+fit.p, fit.e, fit.leverage, np.linalg.inv(np.eye(2)), repr(data)
 """
 
 

@@ -54,6 +54,13 @@ def _require_nbgrader() -> None:
         raise DataError('This needs the instructor extra: pip install "ols-widgets[instructor]"')
 
 
+def _printable(text: str) -> str:
+    """A student's text without terminal codes, or letters that this terminal cannot show."""
+    text = "".join(letter if letter.isprintable() else "?" for letter in text)
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, "replace").decode(encoding)
+
+
 def _assign(arguments: argparse.Namespace) -> int:
     _require_nbgrader()
     from ols_widgets.grading.assign import assign
@@ -88,7 +95,7 @@ def _grade(arguments: argparse.Namespace) -> int:
     for result in (standing.result for standing in standings):
         if result.status != GRADED:
             line = f"{result.student_id}: {result.status}. {result.notes[0]}"
-            print("".join(letter if letter.isprintable() else "?" for letter in line))
+            print(_printable(line))
     print(summary(standings))
     for ending in (".csv", "-canvas.csv", "-moodle.csv", ".html"):
         if course.grades(ending).exists():

@@ -108,9 +108,10 @@ def confine(readable: list[str], folder: str) -> None:
     handled = struct.pack("QQQ", ALL_FILE_RIGHTS, 0, SIGNAL_SCOPE if scoped else 0)
     ruleset = _checked(libc.syscall(CREATE_RULESET, handled, len(handled), 0))
     rules = {path: EXECUTE | READ_FILE | READ_DIR * Path(path).is_dir() for path in readable}
-    for path, rights in (
-        rules | {os.devnull: READ_FILE | WRITE_FILE, folder: ALL_FILE_RIGHTS}
-    ).items():
+    # Libraries look themselves up in /proc/self. A rule for it holds only while it is kept open.
+    os.open("/proc/self", os.O_PATH)
+    rules |= {"/proc/self": READ_FILE, os.devnull: READ_FILE | WRITE_FILE, folder: ALL_FILE_RIGHTS}
+    for path, rights in rules.items():
         opened = os.open(path, os.O_PATH)
         _checked(libc.syscall(ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, opened), 0))
         os.close(opened)

@@ -149,4 +149,6 @@ def _rows(path: Path) -> list[list[str]]:
             grid = text_grid(text, style, Options())
     except DataError as error:
         raise DataError(f"{path.name}: {error}") from None
-    return [grid.texts(row) for row in range(len(grid.lengths))]
+    filled = (grid.texts(row) for row in range(len(grid.lengths)) if grid.kinds[row].any())
+    # A table that has been through pandas may have 101.0 for 101.
+    return [[re.sub(r"^(\d+)\.0$", r"\1", cell) for cell in row] for row in filled]

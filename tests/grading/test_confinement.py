@@ -60,6 +60,8 @@ def test_a_notebook_reaches_nothing_of_the_instructors(course, tmp_path, monkeyp
             "[fd for fd in range(999) if os.path.isfile(fd)][0]",
             "os.environ['COURSE_TEST_VARIABLE']",
             f"open('/proc/{bystander.pid}/environ')",
+            f"open('/proc/self/root{diary}')",
+            "open('/proc/self/environ').read().split('COURSE_TEST_VARIABLE')[1]",
             f"os.kill({bystander.pid}, 15)",
             f"socket.create_connection({server.getsockname()})",
             f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {server.getsockname()})",

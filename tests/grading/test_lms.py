@@ -109,6 +109,7 @@ def test_a_huge_or_broken_zip_is_refused(course, tmp_path, monkeypatch):
         "Class list\r\n\r\nName;Student ID\r\nÉ;007\r\nB; 010 \r\n;\r\n".encode("cp1252"),
         "ID\tName\n007\tÉ\n010\tB".encode("utf-16"),
         b"Student ID\n007\n010\n",
+        b"id,name\n007.0,A\n010.0,B\n",
     ],
 )
 def test_a_roster_keeps_ids_as_text(content, tmp_path):

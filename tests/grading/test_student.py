@@ -81,6 +81,20 @@ def test_follow_through_credits_the_step_but_not_a_trivial_chain():
         assert [key.mark("s2"), key.mark("s")] == credits
 
 
+def test_follow_through_by_a_second_route():
+    fit = ols.regress(trees().data, "WEIGHT", ["DBH"])
+    key = trees(total_ss=9e6, explained_ss=9e6 - fit.e @ fit.e).key(fit)
+    assert [key.mark("total_ss"), key.mark("explained_ss")] == [0, 1]
+
+
+def test_work_on_other_rows_does_not_follow_through():
+    fit, whole = (
+        ols.regress(data, "WEIGHT", ["DBH"]) for data in (trees().data, ols.load("trees"))
+    )
+    key = trees(X=whole.X, y=whole.y, b=whole.b).key(fit)
+    assert [key.mark(name) for name in ("X", "y", "b")] == [0, 0, 0]
+
+
 def test_a_function_that_fits_only_two_columns_earns_a_share():
     fit = ols.regress(trees().data, "WEIGHT", ["DBH"])
     ps = trees(solve=lambda X, y: np.polyfit(X[:, 1], y, 1)[::-1])

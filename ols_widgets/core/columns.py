@@ -1,7 +1,7 @@
 """Checked, owned copies of the user's arrays."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,13 @@ from ols_widgets.errors import DataError
 
 BLOCK = 2048
 MAX_COLUMNS = 1000
+_DEFAULT_NAMES = tuple(f"x{j + 1}" for j in range(MAX_COLUMNS))
 
 
 def numbers(values: Any, what: str) -> Array:
     """`values` as an array of real numbers. A masked entry becomes NaN."""
+    if type(values) is np.ndarray and values.dtype.kind == "f":
+        return values
     try:
         array = np.asarray(values)
         if array.dtype.kind in "OUS":
@@ -46,7 +49,7 @@ def column_names(names: Sequence[Any] | None, k: int) -> tuple[str, ...]:
     if not 0 < k <= MAX_COLUMNS:
         raise DataError(f"X has {k} columns. It needs at least 1 and at most {MAX_COLUMNS}.")
     if names is None:
-        return tuple([f"x{j + 1}" for j in range(k)])
+        return _DEFAULT_NAMES[:k]
     given = (names,) if isinstance(names, str) else tuple(map(str, names))
     if len(given) != k:
         raise DataError(f"X has {k} columns, but there are {len(given)} names.")
@@ -64,12 +67,16 @@ def require_enough_rows(n: int, k: int) -> None:
 
 
 def unit_scale(size: float) -> float:
-    """The power of two that brings a positive size into [½, 1). Scaling by it never rounds."""
-    return math.ldexp(1.0, min(-math.frexp(size)[1], 1022))
+    """The power of two that brings |size| into [½, 1). Scaling by it never rounds."""
+    exponent = math.frexp(size)[1]
+    return 2.0**-exponent if exponent > -1022 else 2.0**1022
 
 
 class Columns:
-    """The columns of [X y], stored as the k + 1 rows of `values`, with the range of each."""
+    """The columns of [X y], stored as the k + 1 rows of `values`, with the range of each.
+
+    `ones` is the position of X's column of ones, and `blocks` cuts the observations into pieces.
+    """
 
     def __init__(self, X: Any, y: Any, names: Sequence[Any] | None = None) -> None:
         X, y = numbers(X, "X"), numbers(y, "y")
@@ -85,22 +92,20 @@ class Columns:
         require_enough_rows(n, k)
         self.names = column_names(names, k)
 
-        self.values = np.empty((k + 1, n))
-        for rows in self.blocks():  # A transposing copy is faster in pieces that fit the cache.
-            self.values[:k, rows] = X[rows].T
-        self.values[k] = y.reshape(n)
-        self.values.setflags(write=False)
+        self.blocks = [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
+        self.values = values = np.empty((k + 1, n))
+        for rows in self.blocks:  # A transposing copy is faster in pieces that fit the cache.
+            values[:k, rows] = X[rows].T
+        values[k] = y if y.ndim == 1 else y[:, 0]
+        values.setflags(False)
 
-        self.low: list[float] = self.values.min(axis=1).tolist()
-        self.high: list[float] = self.values.max(axis=1).tolist()
-        if not math.isfinite(sum(self.low) + sum(self.high)):
+        low, high = np.minimum.reduce(values, 1).tolist(), np.maximum.reduce(values, 1).tolist()
+        if not math.isfinite(sum(low) + sum(high)):
             labels = [f"Column {j} of X ({name})" for j, name in enumerate(self.names)]
-            require_finite(self.values.T, [*labels, "y"])
-        ranges = zip(self.low, self.high, strict=True)
-        self.scale = np.array([unit_scale(max(-low, high)) for low, high in ranges])
-
-    def blocks(self) -> Iterator[slice]:
-        return (slice(start, start + BLOCK) for start in range(0, self.n, BLOCK))
+            require_finite(values.T, [*labels, "y"])
+        self.ranges: list[tuple[float, float]] = list(zip(low, high, strict=True))
+        self.ones = self.ranges.index((1, 1)) if (1, 1) in self.ranges[:k] else None
+        self.scale = np.array([unit_scale(b if b > -a else a) for a, b in self.ranges])
 
     def scaled(self, rows: slice = slice(None)) -> Array:
         """These rows of [X y], transposed, with every value inside (−1, 1)."""

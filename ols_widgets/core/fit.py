@@ -1,12 +1,13 @@
 """`Fit`: one least squares regression and all that follows from it, in the data's units."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
 from ols_widgets.core import inference, influence, summary
+from ols_widgets.core.lazy import lazy
 from ols_widgets.core.products import product
 from ols_widgets.core.rows import Rows
 from ols_widgets.core.sample import Array, Sample
@@ -18,22 +19,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_SQUARE = 10_000
-T = TypeVar("T")
-
-
-class result(Generic[T]):
-    """A property that is computed on first use and kept; an array is made read-only."""
-
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        self._compute, self.__doc__ = compute, compute.__doc__
-
-    def __get__(self, owner: Any, _: Any = None) -> T:
-        if owner is None:
-            return self  # type: ignore[return-value]
-        value = owner.__dict__[self._compute.__name__] = self._compute(owner)
-        if isinstance(value, np.ndarray):
-            value.setflags(write=False)
-        return value
 
 
 class Fit:
@@ -48,6 +33,8 @@ class Fit:
     sample: Sample
     _problem: Rows | Sums
     _solution: Solution
+    _x_scale: Array
+    _y_scale: float
 
     def __init__(
         self, X: Any, y: Any, names: Sequence[Any] | None = None, sample: Sample | None = None
@@ -55,8 +42,16 @@ class Fit:
         self._solve(Rows(X, y, names), sample or _UNLABELLED)
 
     def _solve(self, problem: Rows | Sums, sample: Sample) -> None:
-        self.__dict__.update(n=problem.n, k=problem.k, names=problem.names, sample=sample)
-        self.__dict__.update(_problem=problem, _solution=problem.solve())
+        self.__dict__.update(
+            n=problem.n,
+            k=problem.k,
+            names=problem.names,
+            sample=sample,
+            _problem=problem,
+            _solution=problem.solve(),
+            _x_scale=problem.scale[:-1],
+            _y_scale=problem.scale.item(-1),
+        )
 
     def __setattr__(self, name: str, _: Any = None) -> NoReturn:
         raise AttributeError(f"A Fit cannot be changed. For another {name}, make a new fit.")
@@ -77,23 +72,20 @@ class Fit:
             )
         return self._problem
 
-    @result
-    def _x_scale(self) -> Array:
-        return self._problem.scale[:-1]
-
-    @result
-    def _y_scale(self) -> float:
-        return float(self._problem.scale[-1])
+    @lazy
+    def _inverse(self) -> Array:
+        """The scaled inverse, symmetric to the last bit."""
+        return (self._solution.inverse + self._solution.inverse.T) / 2
 
     def _unscale_square(self, value: float) -> float:
         return value / self._y_scale / self._y_scale
 
-    @result
+    @lazy
     def X(self) -> Array:
         """The regressors, n × k, equation (3.2)."""
         return self._rows.values[:-1].T
 
-    @result
+    @lazy
     def y(self) -> Array:
         """The dependent variable, n."""
         return self._rows.values[-1]
@@ -103,78 +95,78 @@ class Fit:
         """Whether some combination of the columns of X is a column of ones."""
         return self._problem.has_constant
 
-    @result
+    @lazy
     def xtx(self) -> Array:
         """X'X, k × k."""
         return self._problem.gram[:-1, :-1] / self._x_scale / self._x_scale[:, None]
 
-    @result
+    @lazy
     def xty(self) -> Array:
         """X'y, k."""
         return self._problem.gram[:-1, -1] / self._x_scale / self._y_scale
 
-    @result
+    @lazy
     def yty(self) -> float:
         """y'y."""
         return self._unscale_square(float(self._problem.gram[-1, -1]))
 
-    @result
+    @lazy
     def xtx_inv(self) -> Array:
         """(X'X)⁻¹, k × k."""
-        return self._solution.inverse * self._x_scale * self._x_scale[:, None]
+        return self._inverse * self._x_scale * self._x_scale[:, None]
 
-    @result
+    @lazy
     def b(self) -> Array:
         """The least squares estimates (X'X)⁻¹X'y, k, equation (3.9)."""
         return self._solution.b * self._x_scale / self._y_scale
 
-    @result
+    @lazy
     def s2(self) -> float:
         """Unbiased estimate of the disturbance variance, e'e / (n − k), equation (3.22)."""
         return _ratio(self.residual_ss, self.n - self.k)
 
-    @result
+    @lazy
     def s(self) -> float:
         """The standard error of the regression, the square root of s²."""
         return math.sqrt(_ratio(self._solution.residual_ss, self.n - self.k)) / self._y_scale
 
-    @result
+    @lazy
     def cov(self) -> Array:
         """The estimated covariance matrix of b, s²(X'X)⁻¹, k × k, from equation (3.19)."""
         units = self.s * self._x_scale
-        return self._solution.inverse * np.outer(units, units)
+        return self._inverse * np.outer(units, units)
 
-    @result
+    @lazy
     def se(self) -> Array:
         """The standard errors of b, k."""
         return np.sqrt(self._solution.inverse.diagonal()) * (self.s * self._x_scale)
 
-    @result
+    @lazy
     def t(self) -> Array:
         """b over its standard error, k. Undefined for a perfect fit."""
         return self.b / self.se if self.s > 0 else np.full(self.k, np.nan)
 
-    @result
+    @lazy
     def p(self) -> Array:
         """Two-sided p-values for βⱼ = 0, from the t(n − k) distribution, k."""
         return inference.two_sided_p(self.t, self.n - self.k)
 
-    @result
+    @lazy
     def e(self) -> Array:
         """The residuals y − Xb, n, equation (3.5)."""
         return self._rows.e / self._y_scale
 
-    @result
+    @lazy
     def y_hat(self) -> Array:
         """The fitted values Xb, n, equation (3.14)."""
         return self.y - self.e
 
-    @result
+    @lazy
     def leverage(self) -> Array:
         """The diagonal of H, n, as in equation (3.23)."""
         return influence.leverage(self._rows)
 
-    @result
+    @lazy
     def H(self) -> Array:
         """The hat matrix X(X'X)⁻¹X', n × n, equation (3.15)."""
         if self._rows.n > MAX_SQUARE:
@@ -189,40 +181,40 @@ class Fit:
         np.fill_diagonal(H, self.leverage)
         return H
 
-    @result
+    @lazy
     def M(self) -> Array:
         """The residual maker I − H, n × n, equation (3.12)."""
         M = 0.0 - self.H
         np.fill_diagonal(M, 1 - self.leverage)
         return M
 
-    @result
+    @lazy
     def total_ss(self) -> float:
         """y'Ny: the book's SST."""
         return self._unscale_square(self._problem.total_ss)
 
-    @result
+    @lazy
     def explained_ss(self) -> float:
         """b'X'NXb: the book's SSE, and SAS's Model SS."""
         return self._unscale_square(self._problem.explained_ss)
 
-    @result
+    @lazy
     def residual_ss(self) -> float:
         """e'e: the book's SSR, and SAS's SSE."""
         return self._unscale_square(self._solution.residual_ss)
 
-    @result
+    @lazy
     def r2(self) -> float:
         """b'X'NXb / y'Ny, equation (3.24). Without a constant it can exceed 1."""
         return _ratio(self._problem.explained_ss, self._problem.total_ss)
 
-    @result
+    @lazy
     def r2_adjusted(self) -> float:
         """1 − (e'e / (n − k)) / (y'Ny / (n − 1)), equation (3.25)."""
         unexplained = _ratio(self._solution.residual_ss, self._problem.total_ss)
         return 1 - unexplained * _ratio(self.n - 1, self.n - self.k)
 
-    @result
+    @lazy
     def r2_uncentered(self) -> float:
         """ŷ'ŷ / y'y: what SAS, R and statsmodels call R² when there is no constant."""
         gram = self._problem.gram

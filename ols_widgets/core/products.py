@@ -7,6 +7,7 @@ docs/numerical-method.md has the reasoning.
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -23,12 +24,20 @@ def _high_part(values: Array, large: Array | float) -> Array:
     return high
 
 
-def product(A: Array, B: Array, A_low: Array | float = 0.0) -> tuple[Array, Array]:
-    """(A + A_low) B as an exact leading part and a small rest; their sum has about 75 bits."""
+def product(
+    A: Array, B: Array, A_low: Any = 0.0, A_size: Any = None, B_size: Any = None
+) -> tuple[Array, Array]:
+    """(A + A_low) B as an exact leading part and a small rest; their sum has about 75 bits.
+
+    The sizes, if known, are bounds on the entries in each row of A and each column of B.
+    """
+    if A_size is None:
+        A_size, B_size = np.abs(A).max(axis=1, keepdims=True), np.abs(B).max(axis=0)
     lift = 2.0**28 * math.sqrt(len(B))
-    A_high = _high_part(A, np.abs(A).max(axis=1, keepdims=True) * lift)
-    B_high = _high_part(B, np.abs(B).max(axis=0) * lift)
-    return A_high.dot(B_high), (A - A_high + A_low).dot(B) + A_high.dot(B - B_high)
+    A_high, B_high = _high_part(A, A_size * lift), _high_part(B, B_size * lift)
+    small = (A - A_high + A_low).dot(B)
+    small += A_high.dot(B - B_high)
+    return A_high.dot(B_high), small
 
 
 def cross_products(blocks: Iterable[Array]) -> tuple[Array, Array]:
@@ -56,7 +65,8 @@ def _block_cross_products(block: Array) -> tuple[Array, Array]:
 
 def integer_cross_products(blocks: Iterable[Array]) -> Array:
     """Z'Z times 2²⁴⁰ in Python integers: exact, once Z is rounded to 120 binary places."""
-    total = sums = 0
+    total: Any = 0
+    sums: Any = 0
     for count, block in enumerate(blocks, 1):
         sums = sums + _slice_products(block)
         if count % 256 == 0:  # before int64 could overflow

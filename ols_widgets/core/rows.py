@@ -1,15 +1,17 @@
 """A least squares problem given by its rows. Every result here is for the scaled columns."""
 
 import math
-from functools import cached_property
+from contextlib import nullcontext
 
 import numpy as np
 
 from ols_widgets.core import newton, sweep
 from ols_widgets.core.columns import Columns
+from ols_widgets.core.lazy import lazy
 from ols_widgets.core.products import cross_products, integer_cross_products, product
 from ols_widgets.core.sample import Array
 from ols_widgets.core.solution import EPSILON, RANK_TOLERANCE, Solution, round_off
+from ols_widgets.core.threads import one_thread
 
 
 class Rows(Columns):
@@ -17,13 +19,14 @@ class Rows(Columns):
 
     def solve(self) -> Solution:
         """Take the usual path where it is accurate, and sweep otherwise."""
-        self.solution = newton.solve(self) or self._sweep()
+        is_small = self.n * (self.k + 1) ** 2 < 100_000  # BLAS then uses one thread anyway
+        with nullcontext() if is_small else one_thread():
+            self.solution = newton.solve(self) or self._sweep()
         return self.solution
 
     def _sweep(self) -> Solution:
-        gram = integer_cross_products(map(self.scaled, self.blocks()))
-        ones = [j for j in range(self.k) if self.low[j] == self.high[j] == 1]
-        solution = sweep.solve(gram, self.names, self.scale, ones[0] if ones else None)
+        gram = integer_cross_products(map(self.scaled, self.blocks))
+        solution = sweep.solve(gram, self.names, self.scale, self.ones)
 
         # A fit is perfect when e is no longer than the rounding of y, or when e is round-off by
         # the test of rank and also negligible beside the variation in y.
@@ -36,15 +39,16 @@ class Rows(Columns):
         real |= np.abs(b) > 10 * length * np.sqrt(solution.inverse.diagonal())
         return solution._replace(b=b * real + 0.0, b_low=solution.b_low * real, residual_ss=0.0)
 
-    @cached_property
+    @lazy
     def gram(self) -> Array:
         """[X y]'[X y]."""
-        return np.add(*cross_products(map(self.scaled, self.blocks())))
+        with one_thread():
+            return np.add(*cross_products(map(self.scaled, self.blocks)))
 
-    @cached_property
+    @lazy
     def has_constant(self) -> bool:
         """Whether ι lies in S(X), as a column or as a combination such as a full set of dummies."""
-        if any(map(float.__eq__, self.low[:-1], self.high)):
+        if self.ones is not None or any(low == high for low, high in self.ranges[:-1]):
             return True
         scale, X = self.scale[:-1], self.values[:-1]
         if self.solution.swept:
@@ -57,14 +61,13 @@ class Rows(Columns):
             return False  # settled without the columns' lengths, which are below √n
         return gap <= round_off(math.sqrt(self.n), c, np.sqrt(self.gram.diagonal()[:-1]))
 
-    @cached_property
+    @lazy
     def total_ss(self) -> float:
         """y'Ny, which is exactly zero if y is constant to rounding."""
-        total = _centred_ss(self.values[-1] * self.scale[-1])
-        size = max(-self.low[-1], self.high[-1]) * self.scale[-1]
-        return total if total > self.n * (EPSILON * size) ** 2 else 0.0
+        total = _centred_ss(self.values[-1] * self.scale.item(-1))
+        return total if total > self.n * (EPSILON / 2) ** 2 else 0.0
 
-    @cached_property
+    @lazy
     def explained_ss(self) -> float:
         """b'X'NXb, as SST − SSR unless that is wrong or would cancel."""
         difference = self.total_ss - self.solution.residual_ss
@@ -72,23 +75,23 @@ class Rows(Columns):
             return max(difference, 0.0)
         b, X = self.solution.b * self.scale[:-1], self.values[:-1]
         # Measuring X from its first row removes the constant before anything is rounded.
-        fitted = [b @ (X[:, rows] - X[:, :1]) for rows in self.blocks()]
+        fitted = [b @ (X[:, rows] - X[:, :1]) for rows in self.blocks]
         explained = _centred_ss(np.concatenate(fitted))
         return explained if explained > EPSILON**2 * 1e4 * self.total_ss else 0.0
 
-    @cached_property
+    @lazy
     def e(self) -> Array:
         """y − Xb, from all the digits of b."""
         b, b_low, _, residual_ss, _ = self.solution
         if not residual_ss:
             return np.zeros(self.n)
         weights, low = np.append(-b, 1.0)[None], np.append(-b_low, 0.0)
-        parts = [np.add(*product(weights, self.scaled(rows), low))[0] for rows in self.blocks()]
+        parts = [np.add(*product(weights, self.scaled(rows), low))[0] for rows in self.blocks]
         e = np.concatenate(parts)
         e[np.abs(e) < EPSILON * math.sqrt(residual_ss)] = 0.0
         return e
 
-    @cached_property
+    @lazy
     def basis(self) -> "Basis":
         return Basis(self.scaled()[:-1])
 
@@ -115,6 +118,6 @@ class Basis:
 
 def _centred_ss(values: Array) -> float:
     """The sum of squared deviations from the mean. It overwrites `values`."""
-    values -= values[0]
-    values -= values.sum() / len(values)
+    values -= values.item(0)
+    values -= float(np.add.reduce(values)) / len(values)
     return float(values.dot(values))

@@ -24,7 +24,7 @@ def to_float(fixed_point: Array) -> Array:
 
 
 def to_fixed_point(values: Array) -> Array:
-    return np.frompyfunc(int, 1, 1)(values * float(ONE))
+    return np.asarray(np.frompyfunc(int, 1, 1)(values * float(ONE)))
 
 
 def solve(

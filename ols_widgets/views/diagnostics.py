@@ -8,9 +8,10 @@ from ols_widgets.core.moments import normal_scores
 from ols_widgets.core.sample import Array
 from ols_widgets.tables import number
 from ols_widgets.views.layout import shorten
-from ols_widgets.views.scene import Axis, Line, Mark, Panel, Points, Text, rule
+from ols_widgets.views.scene import Axis, Mark, Panel, Points, Text, rule
 
 MOST_NAMED = 3
+Variable = tuple[Axis, Array]
 
 
 def diagnostics(fit: Fit) -> tuple[list[Panel], str]:
@@ -18,64 +19,21 @@ def diagnostics(fit: Fit) -> tuple[list[Panel], str]:
     h, student, _, cook, *_ = influence.measures(fit, dfbetas=False)
     above = np.flatnonzero(cook > 4 / fit.n)
     named = {i: str(fit.sample.rows[i]) for i in above[np.argsort(-cook[above])[:MOST_NAMED]]}
-    ordered = np.sort(student[~np.isnan(student)])
+    order = np.argsort(student)[: np.count_nonzero(~np.isnan(student))]
+    scores = np.full(fit.n, np.nan)
+    scores[order] = normal_scores(len(order))
 
-    def panel(
-        title: str, x: Axis, y: Axis, guide: Mark, across: Array, up: Array, role: str
-    ) -> Panel:
-        marks = [guide, Points(across, up, role, size=4, opacity=0.6)]
-        placed: list[Array] = []
-        for i, label in named.items() if across is not scores else ():
-            at = np.array([across[i], up[i]])
-            share = (at - [x.low, y.low]) / [np.ptp(x.ends), np.ptp(y.ends)]
-            near = sum(bool((abs(share - other) < [0.2, 0.07]).all()) for other in placed)
-            placed.append(share)
-            side, anchor = (-7, "end") if share[0] > 0.5 else (7, "start")
-            offset = side, near * (-12 if share[1] > 0.5 else 12)
-            marks.append(Points(*at, "ink", shape="ring", size=9))
-            marks.append(Text(*at, text=shorten(label, 90), anchor=anchor, offset=offset))
-        return Panel(title, x, y, marks)
-
-    scores = normal_scores(len(ordered))
-    fitted, normal = (
-        Axis.around("fitted value ŷ", fit.y_hat),
-        Axis.around("normal quantile", scores),
-    )
-    studentised, leverage = (
-        Axis.around("studentised residual", student),
-        Axis.around("leverage h", 0, h),
-    )
-    observed, residual = Axis.around(fit.sample.y_name, fit.y), Axis.around("residual e", fit.e)
-    diagonal = Line(fitted.ends, fitted.ends, "fit")
+    fitted = Axis.around("fitted value ŷ", fit.y_hat), fit.y_hat
+    normal = Axis.around("normal quantile", scores), scores
+    leverage = Axis.around("leverage h", 0, h), h
+    observed = Axis.around(fit.sample.y_name, fit.y), fit.y
+    residual = Axis.around("residual e", fit.e), fit.e
+    studentised = Axis.around("studentised residual", student), student
     panels = [
-        panel("Observed against fitted", fitted, observed, diagonal, fit.y_hat, fit.y, "y"),
-        panel(
-            "Residuals: look for a pattern",
-            fitted,
-            residual,
-            rule(fitted.ends, 0),
-            fit.y_hat,
-            fit.e,
-            "e",
-        ),
-        panel(
-            "Quantiles: normal is straight",
-            normal,
-            studentised,
-            rule(normal.ends, normal.ends),
-            scores,
-            ordered,
-            "e",
-        ),
-        panel(
-            "Leverage: watch the far right",
-            leverage,
-            studentised,
-            rule(leverage.ends, 0),
-            h,
-            student,
-            "e",
-        ),
+        _panel("Observed against fitted", fitted, observed, "y", 1, named),
+        _panel("Residuals: look for a pattern", fitted, residual, "e", 0, named),
+        _panel("Quantiles: normal is straight", normal, studentised, "e", 1, named),
+        _panel("Leverage: watch the far right", leverage, studentised, "e", 0, named),
     ]
     rows = ", ".join(f"{label} ({number(cook[i], 2)})" for i, label in named.items())
     sentence = (
@@ -87,3 +45,21 @@ def diagnostics(fit: Fit) -> tuple[list[Panel], str]:
         labels = ", ".join(str(fit.sample.rows[i]) for i in alone)
         sentence += f" Leverage 1, so fitted exactly and with undefined influence: row {labels}."
     return panels, sentence
+
+
+def _panel(
+    title: str, across: Variable, up: Variable, role: str, slope: int, named: dict[int, str]
+) -> Panel:
+    """A cloud over a guide line of this slope, with the named rows ringed."""
+    (x, xs), (y, ys) = across, up
+    marks: list[Mark] = [rule(x.ends, slope * x.ends), Points(xs, ys, role, size=4, opacity=0.6)]
+    placed: list[Array] = []
+    for i, label in named.items():
+        share = np.array([(xs[i] - x.low) / np.ptp(x.ends), (ys[i] - y.low) / np.ptp(y.ends)])
+        crowd = sum(bool((abs(share - other) < [0.25, 0.09]).all()) for other in placed)
+        placed.append(share)
+        side, anchor = (-7, "end") if share[0] > 0.5 else (7, "start")
+        offset = side, crowd * (-12 if share[1] > 0.5 else 12)
+        marks.append(Points(xs[i], ys[i], "ink", shape="ring", size=9))
+        marks.append(Text(xs[i], ys[i], text=shorten(label, 90), anchor=anchor, offset=offset))
+    return Panel(title, x, y, marks)

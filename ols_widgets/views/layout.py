@@ -22,8 +22,10 @@ Ticks = tuple[tuple[float, str], ...]
 @lru_cache(maxsize=1024)
 def length(text: str) -> float:
     """About how many pixels text takes in a wide font such as DejaVu Sans."""
-    narrow, broad = sum(map(text.count, " .,:;'()fijlrtI")), sum(map(str.isupper, text))
-    return text_width(text) * LETTER - 3.2 * narrow + 0.8 * broad
+    narrow, broad = sum(map(text.count, " .,:;'()fijlrtI")), sum(map(text.count, "mwMW+=−%"))
+    return (
+        text_width(text) * LETTER - 3.2 * narrow + 3.5 * broad + 0.7 * sum(map(str.isupper, text))
+    )
 
 
 def shorten(text: str, pixels: float) -> str:
@@ -45,7 +47,7 @@ def sample(mark: Mark) -> Any:
 def _ticks(low: float, high: float, most: int) -> Ticks:
     unit = 10.0 ** math.floor(math.log10(high - low))  # The locator fails on tiny ranges.
     grid = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low / unit, high / unit) * unit
-    step, size = grid[1] - grid[0], max(abs(low), abs(high))
+    step, size = float(f"{grid[1] - grid[0]:.0e}"), max(abs(low), abs(high))
     last = math.floor(math.log10(step) + 1e-6)
     plain = size < 1e6 and last > -5
     form = f"z.{max(-last, 0)}f" if plain else f"z.{math.floor(math.log10(size)) - last + 1}g"

@@ -9,6 +9,7 @@ import anywidget
 import ipywidgets
 import traitlets
 
+from ols_widgets.core.threads import one_thread
 from ols_widgets.errors import DataError
 from ols_widgets.views import svg
 from ols_widgets.views.scene import Scene
@@ -116,7 +117,8 @@ class Explorer(ipywidgets.VBox):
     def _redraw(self) -> None:
         # JupyterLab would send an exception to its log console, where no student looks.
         try:
-            self.scene = self.draw(self.values)
+            with one_thread():
+                self.scene = self.draw(self.values)
             frame = svg.render(self.scene)
         except Exception as error:
             fault = f"This could not be drawn ({error!r}). Reset brings the widget back."

@@ -6,15 +6,22 @@ from typing import Any
 
 import ipywidgets
 
+from ols_widgets.tables import escape
+
+
+def _named(label: str) -> dict[str, Any]:
+    """A label that may hold a user's column name, which MathJax must not typeset."""
+    return {"description": escape(label), "description_allow_html": True}
+
 
 def slider(label: str, value: float, low: float, high: float, step: float) -> Any:
     """Whole-number arguments give whole-number values."""
     if all(isinstance(number, int) for number in (value, low, high, step)):
-        return ipywidgets.IntSlider(value, low, high, step, description=label)
+        return ipywidgets.IntSlider(value, low, high, step, **_named(label))
     decimals = max(-math.floor(math.log10(step) + 1e-9), 0)
     readout = f".{decimals}f" if decimals < 6 and max(-low, high) < 1e7 else ".4g"
     return ipywidgets.FloatSlider(
-        value, min=low, max=high, step=step, description=label, readout_format=readout
+        value, min=low, max=high, step=step, **_named(label), readout_format=readout
     )
 
 
@@ -33,7 +40,7 @@ def slider_through(label: str, mark: float, low: float, high: float, start: floa
 
 def log_slider(label: str, value: float = 1.0) -> Any:
     return ipywidgets.FloatLogSlider(
-        value, min=-4, max=4, step=0.1, description=label, readout_format=".2r"
+        value, min=-4, max=4, step=0.1, **_named(label), readout_format=".2r"
     )
 
 

@@ -33,10 +33,10 @@ class Projection(Explorer):
             {"example": controls.menu("Show", examples, int(data is not None))}
             | sliders
             | {
-                "a1": controls.slider("Trial, along x₁", 1.5, -2, 2, 0.05),
-                "a2": controls.slider("Trial, along x₂", -1.0, -2, 2, 0.05),
+                "a1": controls.slider("Trial, along x₁", 0.5, -2, 2, 0.05),
+                "a2": controls.slider("Trial, along x₂", -2.0, -2, 2, 0.05),
                 "basis": controls.slider("Add x₁ to x₂", 0.0, -2, 2, 0.05),
-                "turn": controls.slider("Turn", 0, -180, 180, 1),
+                "turn": controls.slider("Turn", -12, -180, 180, 1),
                 "tilt": controls.slider("Tilt", 30, -90, 90, 1),
                 "axes": controls.toggle("an axis per observation", False),
             }
@@ -60,7 +60,7 @@ class Projection(Explorer):
         marks: list[Mark] = []
         for i, unit in enumerate(space.axes.T if values["axes"] and space.axes is not None else ()):
             marks.append(Line(*camera(np.zeros(3), 2 * unit), "muted", width=1, opacity=0.5))
-            marks.append(Text(*camera(3.2 * unit)[:, 0], "muted", text=f"obs. {i + 1}"))
+            marks.append(Text(*camera(2.3 * unit)[:, 0], "muted", text=f"obs. {i + 1}"))
         marks += [
             Line(
                 *camera(np.zeros(3), view.corner, view.y * [1, 1, 0]),

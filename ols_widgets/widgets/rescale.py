@@ -35,9 +35,8 @@ class Rescale(Explorer):
         self.original = old = models.model(data, y, xs, example)
         self._starts = {name: make(old) for name, make in STARTS.items()}
         j = 1 + int(old.xtx.diagonal()[1:].argmax())
-        self._large = old.names[j]
         settings = {
-            "preset": controls.menu("Preset", ["none", THOUSANDS, *STARTS], 1),
+            "preset": controls.menu("Preset", ["none", THOUSANDS, *STARTS], int(data is None)),
             "variable": controls.column_menu("Plot, shift, mix", old.names, j, first=1),
             "shift": controls.slider("Shift by (s.d.)", 0.0, -5, 5, 0.1),
             "other": controls.column_menu("Mix with", old.names, j - 1),
@@ -45,8 +44,8 @@ class Rescale(Explorer):
         }
         self._keys = [controls.free_key(name, [*settings, "reset"]) for name in old.names]
         scales = {
-            key: controls.log_slider(f"{name} ×", 0.001 if name == self._large else 1.0)
-            for key, name in zip(self._keys, old.names, strict=True)
+            key: controls.log_slider(f"{name} ×", 0.001 if data is None and i == j else 1.0)
+            for i, (key, name) in enumerate(zip(self._keys, old.names, strict=True))
         }
         self._large = self._keys[j]
         super().__init__({"preset": settings.pop("preset"), **scales, **settings})

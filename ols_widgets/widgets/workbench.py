@@ -68,6 +68,7 @@ class Workbench(Explorer):
     def _fill_menus(self, columns: tuple[list[str], ...]) -> dict[str, Any]:
         ys, xs, numeric = columns
         for name, options in {"y": ys, "xs": xs, "logs": numeric, "squares": numeric}.items():
+            self.controls[name].value = None if name == "y" else ()
             self.controls[name].options = options
         return {"y": ys[-1] if ys else None, "xs": tuple(ys[:-1][:1]), "logs": (), "squares": ()}
 

@@ -1,0 +1,33 @@
+"""Our matrix products are many and small, which suits one BLAS thread.
+
+On a busy machine, such as a class's JupyterHub, threads that wait for each other at every
+product can make a fit a hundred times slower.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+_setting = threading.Lock()
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """The setting is the whole process's, so only the first of overlapping callers changes it."""
+    if not _setting.acquire(blocking=False):
+        yield
+        return
+    try:
+        with _blas().limit(limits=1):
+            yield
+    finally:
+        _setting.release()

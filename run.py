@@ -1,0 +1,62 @@
+"""Set up a private Python environment in .venv, then run one job in it.
+
+python run.py start [DIR] [jupyter lab options]    open the course
+python run.py test [pytest options]                run the tests
+python run.py book                                 build the chapters into build/book
+python run.py benchmarks [names]                   time the package beside its peers
+python run.py assign ... | grade ...               the instructor's commands
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+HOME = ROOT / ".venv"
+SCRIPTS = HOME / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(SCRIPTS / "python")
+
+# For each job: the extra that it needs, what Python then runs, and in which folder.
+JOBS = {
+    "start": ("", ["ols_widgets.cli", "start"], None),
+    "assign": ("[instructor]", ["ols_widgets.cli", "assign"], None),
+    "grade": ("[instructor]", ["ols_widgets.cli", "grade"], None),
+    "test": ("[test]", ["pytest"], ROOT),
+    "benchmarks": ("[test]", ["benchmarks"], ROOT),
+    "book": ("[book]", ["sphinx", "-W", "-c", "book", "notebooks", "build/book"], ROOT),
+}
+
+
+def install(extra):
+    """Install once for each extra and each version of pyproject.toml; later runs are offline."""
+    version = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    done = HOME / f"installed{extra}-{version[:12]}"
+    if not done.exists():
+        print(f"Installing into {HOME}. This takes a minute or two, once.", flush=True)
+        venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
+        command = [PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extra}"]
+        if subprocess.call(command, cwd=ROOT):
+            sys.exit("The installation failed; pip's reason is above. It needs a network.")
+        done.touch()
+
+
+def main():
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"The course needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    if len(sys.argv) < 2 or sys.argv[1] not in JOBS:
+        sys.exit(__doc__)
+    extra, module, folder = JOBS[sys.argv[1]]
+    install(extra)
+    os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), os.environ.get("PATH", "")])
+    job = subprocess.Popen([PYTHON, "-m", *module, *sys.argv[2:]], cwd=folder)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the job, which decides.
+    signal.signal(signal.SIGTERM, lambda *_: job.terminate())
+    sys.exit(job.wait())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+"""The wheel, the layers and the docs."""
+
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from hatchling.builders.wheel import WheelBuilder
+
+import ols_widgets as ols
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_wheel_holds_the_course_and_no_solutions(tmp_path):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    zipfile.ZipFile(wheel).extractall(site := tmp_path / "site")
+    package = site / "ols_widgets"
+    files = {path.relative_to(package).as_posix() for path in package.rglob("*.*")}
+    patterns = ("data/*.csv", "data/README.md", "notebooks/[0-9]*.ipynb")
+    expected = {path.relative_to(ROOT).as_posix() for p in patterns for path in ROOT.glob(p)}
+    expected |= {
+        f"exercises/text/{path.name}" for path in ROOT.glob("ols_widgets/exercises/text/*")
+    }
+    expected |= {"widgets/shell.js", "widgets/shell.css"}
+    assert {name for name in files if not name.endswith(".py")} == expected
+    assert len([name for name in files if name.endswith(".ipynb")]) == 11
+    assert not any(b"BEGIN SOLUTION" in path.read_bytes() for path in site.rglob("*.ipynb"))
+    assert list(site.glob("*.data/data/etc/jupyter/jupyter_server_config.d/ols_widgets.json"))
+
+    code = "import ols_widgets as o; print(o.__file__, o.Rescale().fit.n)"
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment)
+    assert printed.decode().strip() == f"{package / '__init__.py'} 474"
+
+
+def test_imports_run_one_way():
+    check = (
+        "from importlinter.cli import lint_imports; raise SystemExit(lint_imports(no_cache=True))"
+    )
+    assert subprocess.run([sys.executable, "-X", "utf8", "-c", check], cwd=ROOT).returncode == 0
+
+
+def test_every_public_name_is_documented():
+    manual = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    public = [*ols.__all__, *(name for name in dir(ols.Fit) if not name.startswith("_"))]
+    assert [name for name in public if not re.search(rf"`(ols\.)?{name}\b", manual)] == []
+    assert all(getattr(ols, name).__doc__ for name in ols.__all__)
+
+
+def examples(page):
+    return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for example in examples(page):
+        exec(compile(example, page.name, "exec"), names)
+    assert len(names) > 1
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []

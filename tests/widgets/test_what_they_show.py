@@ -1,0 +1,241 @@
+"""The numbers in each widget's scene, against the sources, NumPy and statsmodels."""
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose
+from scipy import stats
+
+import ols_widgets as ols
+from ols_widgets.views.scene import Handle
+
+
+def row(widget, label, table=0):
+    """The numbers in a row of one of the scene's tables."""
+    (cells,) = (cells for first, *cells in widget.scene.tables[table].rows if first == label)
+    return [float(cell) for cell in cells if cell[-1:].isdigit() and " " not in cell]
+
+
+def mark(widget, label):
+    return next(m for panel in widget.scene.panels for m in panel.marks if m.label == label)
+
+
+def peer(fit):
+    return sm.OLS(np.array(fit.y), np.array(fit.X)).fit()
+
+
+def test_rescale_opens_on_dollars_to_thousands():
+    widget = ols.Rescale()
+    assert_allclose(widget.A, np.diag([1, 1, 0.001]))
+    assert_allclose(widget.fit.b, peer(widget.original).params * [1, 1, 1000])
+    widget.controls["SALBEGIN"].value = 10
+    assert widget.controls["preset"].value == "none"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_rescale_moves_b_and_nothing_else(seed):
+    widget, rng = ols.Rescale(), np.random.default_rng(seed)
+    widget.controls["preset"].index = seed % 5
+    widget.set({name: 10 ** rng.uniform(-2, 2) for name in widget.original.names})
+    widget.set({"shift": rng.uniform(-5, 5), "mix": rng.uniform(0, 0.9)})
+    expected = np.linalg.solve(widget.A, peer(widget.original).params)
+    for name, b in zip(widget.original.names, expected, strict=True):
+        assert_allclose(row(widget, name)[2:4], b, rtol=1e-3)
+    assert max(row(widget, "refit", 2)) < 1e-9
+
+
+def test_rescale_presets():
+    widget = ols.Rescale()
+    widget.controls["preset"].value = "standardise"
+    assert_allclose(widget.fit.X.mean(axis=0), [1, 0, 0], atol=1e-14)
+    assert_allclose(widget.fit.X.std(axis=0, ddof=1), [0, 1, 1], atol=1e-14)
+    widget.controls["preset"].value = "orthogonalise"
+    unit = widget.fit.X / np.linalg.norm(widget.fit.X, axis=0)
+    assert_allclose(unit.T @ unit, np.eye(3), atol=1e-14)
+    widget.controls["mix"].value = 1
+    assert widget.fit is None
+    assert "A is singular" in widget.scene.message
+
+
+def test_select_variables_tells_the_books_story():
+    widget = ols.SelectVariables()
+    widget.controls["LOGSALBEGIN"].value = True
+    assert [round(value, 3) for value in row(widget, "EDUC")] == [0.023, 0.096, 0.096]
+    assert row(widget, "R²", 1) == [0.801, 0.485]
+    cloud = mark(widget, "observations")
+    assert np.polyfit(cloud.x, cloud.y, 1)[0] == pytest.approx(0.023122, abs=1e-6)
+
+
+def test_select_variables_survives_empty_and_collinear_choices(bank):
+    widget = ols.SelectVariables(bank.assign(F=1 - bank.GENDER), "LOGSAL", ["GENDER", "F"])
+    assert "GENDER + F equals the constant" in widget.scene.message
+    widget.controls["constant"].value = False
+    assert_allclose(widget.fit.b, bank.groupby("GENDER").LOGSAL.mean()[::-1])
+    widget.set({"GENDER": False, "F": False})
+    assert "empty" in widget.scene.message
+    widget.controls["constant"].value = True
+    assert widget.fit.b == pytest.approx([bank.LOGSAL.mean()])
+
+
+def test_matrix_product_writes_out_the_six_sums():
+    widget = ols.MatrixProduct()
+    sums = {
+        "0:0": ("n", 47),
+        "0:1": ("ΣXᵢ", 289.2),
+        "1:1": ("ΣXᵢ²", 1981.98),
+        "0:2": ("ΣYᵢ", 17359),
+    }
+    sums |= {"1:2": ("ΣXᵢYᵢ", 142968.3), "2:2": ("ΣYᵢ²", 13537551)}
+    for key, (symbol, total) in sums.items():
+        widget.controls["entry"].value = key
+        assert f"is {symbol} = " in widget.scene.message
+        assert f" = {total}." in widget.scene.message
+        assert widget._shell.frame["details"].count('class="source"') == 8
+
+
+@pytest.mark.parametrize("cosine", [0.0, 0.5, 0.95, 0.99])
+def test_sum_of_squares(cosine):
+    widget = ols.SumOfSquares()
+    widget.set({"b1": -500, "b2": 120, "collinearity": cosine})
+    points = mark(widget, "y")
+    X = np.c_[np.ones(47), points.x]
+    e = points.y - X @ [-500, 120]
+    assert X[:, 1].mean() / np.sqrt(np.mean(X[:, 1] ** 2)) == pytest.approx(cosine, abs=0.005)
+    assert float(widget.scene.message.split()[2].rstrip(",")) == pytest.approx(e @ e, rel=1e-3)
+    assert_allclose([row(widget, "b₁")[2], row(widget, "b₂")[2]], -2 * X.T @ e, rtol=1e-3)
+    rings = mark(widget, "equal S(b)")
+    on_ring = ((points.y[:, None] - X @ [rings.x[3], rings.y[3]]) ** 2).sum(axis=0)
+    assert_allclose(on_ring, on_ring[0])
+    widget.controls["minimum"].click()
+    assert "This is the minimum: S(b) = 670191" in widget.scene.message
+
+
+def test_projection():
+    widget, X, y = ols.Projection(), np.array([[1, -1], [1, 0], [1, 2]]), np.array([1, 4, 2])
+    widget.set({"y1": 1, "y2": 4, "y3": 2, "basis": -1})
+    b, a = np.transpose([row(widget, "x₁"), row(widget, "x₂*")])
+    assert_allclose(b, np.linalg.lstsq(X, y)[0], rtol=1e-3)
+    tried = float(widget.scene.message.split("from y: ")[1].split()[0].rstrip("."))
+    assert tried == pytest.approx(np.sum((y - X @ a) ** 2), rel=1e-2)
+    widget.set({"example": "real data", "basis": 0})
+    assert (row(widget, "EDUC")[0], row(widget, "LOGSALBEGIN")[0]) == (0.02312, 0.8685)
+    assert "e'e = 14.89" in widget.scene.message
+
+
+FAILS = {
+    "none": [],
+    "mean": ["constant: mean of b, (3.18)", "constant: coverage"],
+    "heteroskedastic": ["EDUC: s.d. of b, (3.19)", "EDUC: coverage"],
+    "correlated": ["EDUC: s.d. of b, (3.19)", "EDUC: coverage"],
+    "omitted": ["EDUC: mean of b, (3.18)", "EDUC: coverage"],
+    "heavy": [],
+}
+
+
+@pytest.mark.parametrize("n", [25, 474])
+@pytest.mark.parametrize("fault", FAILS)
+def test_sampling_agrees_with_theory_where_it_says_so(fault, n):
+    widget = ols.Sampling()
+    widget.set({"fault": fault, "n": n, "samples": 10_000})
+    sds = {name: row(widget, f"{name}: s.d. of b, (3.19)")[1] for name in ("EDUC", "constant")}
+    for label, theory, seen, verdict in widget.scene.tables[0].rows:
+        name, _, kind = label.partition(": ")
+        errors = {"mean": sds.get(name, 0) / 100, "cove": 0.0022}
+        error = errors.get(kind[:4], float(theory) * (0.015 if fault == "heavy" else 0.0071))
+        away = abs(float(seen) - float(theory)) / error
+        assert away < 4 or "holds" not in verdict, label
+        if label in FAILS[fault]:
+            assert away > 4, label
+            assert "fails" in verdict
+
+
+def test_sampling_is_seeded_and_draws_again(wages):
+    first, second = ols.Sampling(), ols.Sampling()
+    assert first.scene.message == second.scene.message
+    assert row(first, "EDUC: s.d. of b, (3.19)")[0] == 0.003894
+    cloud = mark(first, "b")
+    assert_allclose(np.cov(cloud.y, cloud.x), wages.cov[:2, :2], rtol=0.15)
+    second.controls["again"].click()
+    assert not np.allclose(cloud.x, mark(second, "b").x)
+
+
+@pytest.mark.parametrize("rival", ["group means", "two end points", "own weights"])
+@pytest.mark.parametrize("along", [-1, 0.5, 1])
+def test_no_rival_beats_least_squares(trees, rival, along):
+    widget = ols.GaussMarkov()
+    widget.set({"rival": rival, "along": along})
+    assert [row(widget, name, 1) for name in trees.names] == [[1, 0], [0, 1]]
+    assert (mark(widget, "var(c'β̂)").y >= mark(widget, "var(c'b)").y - 1e-12).all()
+    weights = mark(widget, "rival").y
+    assert_allclose(weights @ trees.X, [0, 1], atol=1e-12)
+    assert row(widget, "DBH")[3] == pytest.approx(122.0374 * np.linalg.norm(weights), rel=1e-3)
+
+
+def test_rivals_are_what_they_are_called(trees):
+    widget, x, y = ols.GaussMarkov(), trees.X[:, 1], trees.y
+    widget.controls["rival"].value = "two end points"
+    assert row(widget, "DBH")[2] == pytest.approx((y[x.argmax()] - y[x.argmin()]) / np.ptp(x), 1e-3)
+    widget.controls["rival"].value = "b shrunk by a fifth"
+    assert widget.scene.message.startswith("AX ≠ I")
+    widget.set({"low": 2, "middle": 2, "high": 2})
+    assert widget.scene.message.startswith("D = 0")
+
+
+@pytest.mark.parametrize("n, k", [(5, 1), (20, 8), (40, 39)])
+def test_degrees_of_freedom(n, k):
+    widget, df = ols.DegreesOfFreedom(), n - k
+    widget.set({"n": n, "k": k})
+    assert row(widget, "s²")[1] == pytest.approx(1, abs=4 * np.sqrt(2 / df / 5000))
+    assert row(widget, "e'e / n")[1] == pytest.approx(df / n, abs=4 * np.sqrt(2 * df / 5000) / n)
+    curve = mark(widget, f"χ²({df})")
+    assert_allclose(curve.y, stats.chi2.pdf(curve.x, df))
+    widget.controls["k"].value = 40
+    assert f"k = n = {n}" in widget.scene.message
+
+
+def test_leverage_follows_a_drag(trees):
+    widget = ols.Leverage()
+    widget._shell.gesture = {"values": {"x": 17.01, "y": 101}}
+    (handle,) = (m for m in widget.scene.panels[0].marks if isinstance(m, Handle))
+    assert (handle.x, handle.y) == pytest.approx((17, 92), abs=10)
+    X, y = trees.X.copy(), trees.y.copy()
+    X[16, 1], y[16] = handle.x, handle.y
+    theirs = sm.OLS(y, X).fit().get_influence().summary_frame().iloc[16]
+    h, variance, _, *rest = row(widget, "row 16")
+    assert_allclose([h, variance], [theirs.hat_diag, 1 - theirs.hat_diag], atol=1e-3)
+    assert_allclose(rest, theirs[["standard_resid", "cooks_d", "dffits"]], rtol=5e-3)
+
+
+def test_r_squared():
+    widget = ols.RSquared()
+    assert (np.diff(mark(widget, "R²").y) > 0).all()
+    assert f"adjusted R² is {peer(widget.fit).rsquared_adj:.3f}" in widget.scene.message
+    widget.controls["junk"].value = 0
+    assert f"cos²({np.degrees(np.arccos(0.800579**0.5)):.1f}°) = 0.801" in widget.scene.message
+    widget.controls["constant"].value = False
+    theirs = peer(widget.fit)
+    angle = np.degrees(np.arccos(np.corrcoef(theirs.fittedvalues, widget.fit.y)[0, 1]))
+    assert widget.scene.panels[0].title == f"φ = {angle:.1f}°"
+    assert f"(uncentred) is {theirs.rsquared:.3f}" in widget.scene.message
+
+
+def test_covariance(trees):
+    widget, theirs = ols.Covariance(), peer(trees)
+    widget.controls["x"].value = 10
+    assert row(widget, "var(c'b), c = (1, x)", 2)[3] == pytest.approx(
+        theirs.t_test([1, 10]).sd.item() ** 2, rel=1e-3
+    )
+    ring = mark(widget, "both at once")
+    edge = theirs.params + np.array([ring.x[0, 9], ring.y[0, 9]])
+    assert theirs.f_test((np.eye(2), edge)).pvalue == pytest.approx(0.05)
+    widget.controls["centre"].value = 1
+    assert row(widget, "constant", 1) == [pytest.approx(122.0374**2 / 47, rel=1e-3), 0]
+
+
+def test_printout_highlights_the_sources(trees):
+    widget = ols.Printout(trees, style="SAS")
+    widget._shell.gesture = {"values": {"entry": "cov:1:1"}}
+    assert "14893.12738 × 0.004938832" in widget.scene.message
+    assert widget.scene.roles == {"s2": "source", "inv:1:1": "source", "cov:1:1": "chosen"}
+    widget.controls["style"].value = "book"
+    assert not widget.scene.is_error

@@ -1,11 +1,10 @@
 """Labelled numbers as text and as HTML. All rounding and escaping for display is here."""
 
-import html
 import math
-import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 
 UNDEFINED = "n/a"
 _LEFT = ' style="text-align:left"'
@@ -54,11 +53,6 @@ def subscript(index: int) -> str:
     return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
-def escape(text: str) -> str:
-    """Text for HTML. Each $ and backslash gets its own element, so MathJax leaves it alone."""
-    return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text))
-
-
 def text_width(text: str) -> int:
     """The columns that text takes in a fixed-width font."""
     if text.isascii():
@@ -105,7 +99,7 @@ class Table:
             role = roles.get(cell.key, "")
             return (
                 f'<button type="button" tabindex="{0 if role == "chosen" else -1}" class="{role}" '
-                f'data-pick="{html.escape(cell.key)}">{escape(cell)}</button>'
+                f'data-pick="{escape(cell.key)}">{escape(cell)}</button>'
             )
 
         caption = (
@@ -140,7 +134,9 @@ class Report:
 
     def html(self) -> str:
         tables = "".join(table.html() for table in self.tables)
-        return f"<div>{tables}{''.join(f'<p>{escape(note)}</p>' for note in self.notes)}</div>"
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
+        # The classes keep MathJax from typesetting what lies between two dollar signs.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{tables}{notes}</div>'
 
     __repr__ = text
     _repr_html_ = html

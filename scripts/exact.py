@@ -14,7 +14,7 @@ NIST_SETS += [f"Wampler{i}" for i in range(1, 6)]
 
 
 def exact_fit(X, y):
-    """The solution for these float64 inputs by Gauss–Jordan elimination, rounded only at the end."""
+    """The solution for these floats by Gauss–Jordan elimination, rounded only at the end."""
     X, y = (np.frompyfunc(Fraction, 1, 1)(np.asarray(part, dtype=float)) for part in (X, y))
     n, k = X.shape
     table = np.hstack([X.T @ X, np.eye(k, dtype=int).astype(object)])

@@ -97,7 +97,7 @@ class Columns:
         for rows in self.blocks:  # A transposing copy is faster in pieces that fit the cache.
             values[:k, rows] = X[rows].T
         values[k] = y if y.ndim == 1 else y[:, 0]
-        values.setflags(False)
+        values.setflags(write=False)
 
         low, high = np.minimum.reduce(values, 1).tolist(), np.maximum.reduce(values, 1).tolist()
         if not math.isfinite(sum(low) + sum(high)):

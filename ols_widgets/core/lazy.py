@@ -18,6 +18,6 @@ class lazy(Generic[T]):
         if owner is None:
             return self  # type: ignore[return-value]
         value = owner.__dict__[self._name] = self._compute(owner)
-        if type(value) is np.ndarray:
-            value.setflags(False)
+        if isinstance(value, np.ndarray):
+            value.setflags(write=False)
         return value

@@ -3,11 +3,12 @@
 import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from html import escape
 
 from ols_widgets.exercises.mistakes import MISTAKES
 from ols_widgets.grading.export import Standing, points_text
 from ols_widgets.grading.paper import ATTENTION, GRADED, MISSING, Paper
-from ols_widgets.tables import Table, escape
+from ols_widgets.tables import Table
 
 BINS = 10
 _STYLE = """

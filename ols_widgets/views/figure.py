@@ -131,7 +131,7 @@ def _panel(axes: Axes, frame: Frame) -> None:
 
 def _key(axes: Axes, mark: Mark, x: float, y: float, wide: float, tall: float) -> None:
     across, up = sample(mark)
-    outside = {"transform": axes.transAxes, "clip_on": False}
+    outside: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False}
     _mark(axes, replace(mark, x=x + across / wide, y=y + up / tall), outside)
     axes.text(x + 19 / wide, y, mark.label, va="center_baseline", **outside | _font())
 

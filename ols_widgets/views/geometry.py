@@ -23,13 +23,13 @@ class Camera:
         return self._view @ (np.array(points, dtype=float) - self._centre).T
 
 
-def named_arrow(x: Any, y: Any, role: str, name: str, **style: Any) -> list[Mark]:
+def named_arrow(xy: Any, role: str, name: str, width: float) -> list[Mark]:
     """An arrow with its name just past the tip."""
-    along = np.array([x[1] - x[0], y[1] - y[0]])
+    along = xy[:, 1] - xy[:, 0]
     across, up = along / (np.linalg.norm(along) or 1.0)
     anchor = "start" if across > 0.4 else "end" if across < -0.4 else "middle"
-    label = Text(x[1], y[1], role, text=name, anchor=anchor, offset=(6 * across, 11 * up))
-    return [Arrow(x, y, role, **style), label]
+    label = Text.at(xy[:, 1], role, text=name, anchor=anchor, offset=(6 * across, 11 * up))
+    return [Arrow.at(xy, role, width=width), label]
 
 
 def right_angle(corner: Any, first: Any, second: Any, size: float) -> list[Any]:
@@ -44,18 +44,18 @@ def projection(camera: Camera, X: Any, y: Any, names: tuple[str, str], reach: fl
     origin, foot = np.zeros(3), y * [1, 1, 0]
     floor = reach * np.array([[-0.25, -0.45, 0], [1.1, -0.45, 0], [1.1, 0.9, 0], [-0.25, 0.9, 0]])
     marks: list[Mark] = [
-        Polygon(*camera(*floor), "muted", opacity=0.16),
-        Text(*camera(floor[0] * 0.7)[:, 0], "muted", text="S(X)"),
+        Polygon.at(camera(*floor), "muted", opacity=0.16),
+        Text.at(camera(floor[0] * 0.7)[:, 0], "muted", text="S(X)"),
     ]
     for column, name in zip(X.T, names, strict=True):
-        marks += named_arrow(*camera(origin, column), "ink", name, width=1.5)
+        marks += named_arrow(camera(origin, column), "ink", name, width=1.5)
     return [
         *marks,
-        Line(*camera(*right_angle(foot, origin, y, reach / 16)), "ink", width=1),
-        *named_arrow(*camera(origin, foot), "fit", "ŷ = Xb", width=2.5),
-        Arrow(*camera(foot, y), "e", width=2.5),
-        Text(*camera((foot + y) / 2)[:, 0], "e", text="e", offset=(9, 0)),
-        *named_arrow(*camera(origin, y), "y", "y", width=2.5),
+        Line.at(camera(*right_angle(foot, origin, y, reach / 16)), "ink", width=1),
+        *named_arrow(camera(origin, foot), "fit", "ŷ = Xb", width=2.5),
+        Arrow.at(camera(foot, y), "e", width=2.5),
+        Text.at(camera((foot + y) / 2)[:, 0], "e", text="e", offset=(9, 0)),
+        *named_arrow(camera(origin, y), "y", "y", width=2.5),
     ]
 
 
@@ -64,19 +64,19 @@ def triangle(title: str, corners: Any, names: tuple[str, str, str], angle: str =
     origin, foot, top = corners.T
     marks: list[Mark] = []
     if abs(foot[0] - top[0]) < 1e-7:
-        marks.append(Line(*np.transpose(right_angle(foot, origin, top, 0.06)), "ink", width=1))
+        marks.append(Line.at(np.transpose(right_angle(foot, origin, top, 0.06)), "ink", width=1))
     if angle:
         arc = np.linspace(0, np.arctan2(top[1], top[0]), 20)
         at = 0.27 * np.array([np.cos(arc[10]), np.sin(arc[10])])
         marks.append(Line(0.2 * np.cos(arc), 0.2 * np.sin(arc), "ink", width=1))
-        marks.append(Text(*at, text=angle))
+        marks.append(Text.at(at, text=angle))
     marks += [
-        Arrow(*corners[:, :2], "fit", width=2.5),
+        Arrow.at(corners[:, :2], "fit", width=2.5),
         Text(foot[0] / 2, 0, "fit", text=names[1], offset=(0, -14)),
-        Arrow(*corners[:, 1:], "e", width=2.5),
-        Text(*(foot + top) / 2, "e", text=names[2], anchor="start", offset=(9, 0)),
-        Arrow(*corners[:, ::2], "y", width=2.5),
-        Text(*top / 2, "y", text=names[0], anchor="end", offset=(-8, 9)),
+        Arrow.at(corners[:, 1:], "e", width=2.5),
+        Text.at((foot + top) / 2, "e", text=names[2], anchor="start", offset=(9, 0)),
+        Arrow.at(corners[:, ::2], "y", width=2.5),
+        Text.at(top / 2, "y", text=names[0], anchor="end", offset=(-8, 9)),
     ]
     across = Axis(min(top[0], 0) - 0.12, max(foot[0], 1) + 0.2)
     return Panel(title, across, Axis(-0.14, 1.03), marks, aspect=1, bare=True)

@@ -46,7 +46,8 @@ def sample(mark: Mark) -> Any:
 @lru_cache(maxsize=128)
 def _ticks(low: float, high: float, most: int) -> Ticks:
     unit = 10.0 ** math.floor(math.log10(high - low))  # The locator fails on tiny ranges.
-    grid = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low / unit, high / unit) * unit
+    locator = MaxNLocator(most, steps=[1, 2, 5, 10])
+    grid = np.multiply(locator.tick_values(low / unit, high / unit), unit)
     step, size = float(f"{grid[1] - grid[0]:.0e}"), max(abs(low), abs(high))
     last = math.floor(math.log10(step) + 1e-6)
     plain = size < 1e6 and last > -5

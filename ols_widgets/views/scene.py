@@ -5,7 +5,7 @@ A mark's `role` picks its colour from PALETTE, and its `label`, if any, enters t
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -30,6 +30,11 @@ class Mark:
     _: KW_ONLY
     label: str = ""
     opacity: float = 1.0
+
+    @classmethod
+    def at(cls, xy: Any, role: str = "ink", **style: Any) -> Self:
+        """The mark whose x and y are the two rows of an array."""
+        return cls(xy[0], xy[1], role, **style)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,7 +157,7 @@ def segments(x0: Any, y0: Any, x1: Any, y1: Any, role: str, **style: Any) -> Lin
 
 def rule(x: Any, y: Any, **style: Any) -> Line:
     """A thin reference line. One of x and y is a number, and the other an axis's ends."""
-    return Line(*np.broadcast_arrays(x, y), "muted", width=1, **style)
+    return Line.at(np.broadcast_arrays(x, y), "muted", width=1, **style)
 
 
 def histogram(values: Any, axis: Axis, role: str, bins: int = 48, **style: Any) -> Polygon:

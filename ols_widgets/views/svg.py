@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ols_widgets import tables
 from ols_widgets.views.layout import Frame, frames, sample, shorten
 from ols_widgets.views.scene import PALETTE, Handle, Line, Mark, Points, Scene, Text
 
@@ -24,7 +23,7 @@ def render(scene: Scene) -> dict[str, Any]:
         f'<div class="ols-table" tabindex="0">{table.html(scene.roles or None)}</div>'
         for table in scene.tables
     )
-    details += "".join(f"<p>{tables.escape(note)}</p>" for note in scene.notes)
+    details += "".join(f"<p>{escape(note)}</p>" for note in scene.notes)
     if scene.code:
         details += f'<pre tabindex="0">{escape(scene.code)}</pre>'
     return {

@@ -1,17 +1,18 @@
 """Stock ipywidgets controls, set up the same way for every widget."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
+from html import escape
 from typing import Any
 
 import ipywidgets
 
-from ols_widgets.tables import escape
-
 
 def _named(label: str) -> dict[str, Any]:
     """A label that may hold a user's column name, which MathJax must not typeset."""
-    return {"description": escape(label), "description_allow_html": True}
+    inert = re.sub(r"[$\\]", lambda sign: f"<span>&#{ord(sign[0])};</span>", escape(label, False))
+    return {"description": inert, "description_allow_html": True}
 
 
 def slider(label: str, value: float, low: float, high: float, step: float) -> Any:
@@ -31,8 +32,9 @@ def round_step(span: float) -> float:
     return max(step * power for step in (1, 2, 5) if step * power <= span / 99.9)
 
 
-def slider_through(label: str, mark: float, low: float, high: float, start: float) -> Any:
-    """A slider over about low to high, opening near `start`, whose steps land on `mark`."""
+def slider_through(label: str, mark: float, ends: Any, start: float) -> Any:
+    """A slider between about these ends, opening near `start`, whose steps land on `mark`."""
+    low, high = ends
     step = round_step(high - low)
     value, low, high = (mark + round((end - mark) / step) * step for end in (start, low, high))
     return slider(label, value, low, high, step)

@@ -27,9 +27,7 @@ class Covariance(Explorer):
         super().__init__(
             {
                 "centre": controls.slider("Centring", 0.0, 0, 1, 0.02),
-                "x": controls.slider_through(
-                    "Predict at x", 0.0, *self._x.ends, x.mean() + x.std()
-                ),
+                "x": controls.slider_through("Predict at x", 0.0, self._x.ends, x.mean() + x.std()),
                 "level": controls.slider("Confidence", 0.95, 0.5, WIDEST, 0.01),
             }
         )
@@ -41,12 +39,12 @@ class Covariance(Explorer):
         ring = moments.ellipse(V, moments.joint_radius(level, df))
         box = critical_t(level, df) * fit.se[:2, None] * [[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]
         region = [
-            Polygon(*ring, "fit", opacity=0.3, label="both at once"),
-            Line(*ring, "fit", width=1.5),
-            Line(*box, "other", dashed=True, width=1.5, label="one at a time"),
+            Polygon.at(ring, "fit", opacity=0.3, label="both at once"),
+            Line.at(ring, "fit", width=1.5),
+            Line.at(box, "other", dashed=True, width=1.5, label="one at a time"),
             Points(0, 0, "ink", label="b"),
         ]
-        grid = np.linspace(*self._x.ends, 121)
+        grid = np.linspace(self._x.low, self._x.high, 121)
         right, wrong = moments.errors_with_and_without_covariance(V, grid)
         se, naive = moments.errors_with_and_without_covariance(V, x)
         curves = [

@@ -44,7 +44,7 @@ class GaussMarkov(Explorer):
         )
 
     def draw(self, values: Values) -> Scene:
-        fit, rivals, angle = self.fit, self._rivals, values["direction"]
+        fit, rivals, angle = self.fit, self._rivals, int(values["direction"])
         whole = self._chosen(values)
         A = rivals.along(whole, values["along"])
         rival, C = rivals.compare(A), rivals.directions(ANGLES)

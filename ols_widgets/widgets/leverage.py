@@ -31,7 +31,7 @@ class Leverage(Explorer):
         self._shown = np.append(variants.spread_out(order[order != i], SHOWN - 1), i)
         super().__init__(
             {
-                name: controls.slider_through(axis.label, at, *axis.ends, at)
+                name: controls.slider_through(axis.label, at, axis.ends, at)
                 for name, axis, at in (("x", self._x, fit.X[i, 1]), ("y", self._y, fit.y[i]))
             }
         )

@@ -59,18 +59,18 @@ class Projection(Explorer):
         camera = drawing.Camera(values["turn"], values["tilt"], [2.2, 1.0, 0.5])
         marks: list[Mark] = []
         for i, unit in enumerate(space.axes.T if values["axes"] and space.axes is not None else ()):
-            marks.append(Line(*camera(np.zeros(3), 2 * unit), "muted", width=1, opacity=0.5))
-            marks.append(Text(*camera(2.3 * unit)[:, 0], "muted", text=f"obs. {i + 1}"))
+            marks.append(Line.at(camera(np.zeros(3), 2 * unit), "muted", width=1, opacity=0.5))
+            marks.append(Text.at(camera(2.3 * unit)[:, 0], "muted", text=f"obs. {i + 1}"))
         marks += [
-            Line(
-                *camera(np.zeros(3), view.corner, view.y * [1, 1, 0]),
+            Line.at(
+                camera(np.zeros(3), view.corner, view.y * [1, 1, 0]),
                 "fit",
                 width=1,
                 dashed=True,
                 label="b₁x₁, then b₂x₂",
             ),
-            Line(*camera(view.trial, view.y), "other", dashed=True, width=1.5, label="y − Xa"),
-            Points(*camera(view.trial), "other", size=8, shape="square", label="trial Xa"),
+            Line.at(camera(view.trial, view.y), "other", dashed=True, width=1.5, label="y − Xa"),
+            Points.at(camera(view.trial), "other", size=8, shape="square", label="trial Xa"),
             *drawing.projection(camera, view.X, view.y, shown, REACH),
         ]
         turn = {"turn": values["turn"], "tilt": values["tilt"]}

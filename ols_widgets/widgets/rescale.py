@@ -60,7 +60,7 @@ class Rescale(Explorer):
         return {"preset": "none"} if values["preset"] == THOUSANDS and moved else {}
 
     def draw(self, values: Values) -> Scene:
-        old, j = self.original, values["variable"]
+        old, j = self.original, int(values["variable"])
         A = self._starts.get(values["preset"], np.eye(old.k)) * [values[n] for n in self._keys]
         self.A = A = transforms.adjusted(old, A, j, values["other"], values["mix"], values["shift"])
         try:

@@ -55,7 +55,8 @@ class Sampling(Explorer):
         return {"other": 0} if values["other"] == values["x"] else {}
 
     def draw(self, values: Values) -> Scene:
-        j, pair = values["x"], [values["x"], values["other"]]
+        j, other = int(values["x"]), int(values["other"])
+        pair = [j, other]
         world = self._experiment(values["n"], values["fault"], j)
         run = world.run(values["samples"], values["again"])
         beta, names = self.fit.b, self.fit.names
@@ -65,9 +66,9 @@ class Sampling(Explorer):
         )
         ring = ellipse(world.covariance[np.ix_(pair, pair)], joint_radius(0.95, 10**9))
         cloud = [
-            Points(*b[pair], "fit", size=3, opacity=0.45, label="b"),
-            Line(*ring + beta[pair, None, None], "ink", width=1.5, label="95% in theory"),
-            Points(*beta[pair], "ink", shape="square", size=6, label="β"),
+            Points.at(b[pair], "fit", size=3, opacity=0.45, label="b"),
+            Line.at(ring + beta[pair, None, None], "ink", width=1.5, label="95% in theory"),
+            Points.at(beta[pair], "ink", shape="square", size=6, label="β"),
         ]
         panels = [Panel("One point per sample", x, y, cloud), _intervals(world, run, j, beta[j], x)]
         for i, axis in zip(pair, (x, y), strict=True):

@@ -32,7 +32,7 @@ class SelectVariables(Explorer):
         chosen = d.terms if on is None else [on] if isinstance(on, str) else on
         if unknown := [name for name in chosen if name not in d.terms]:
             raise DataError(f"{unknown[0]!r} is not among the xs: {', '.join(d.terms)}.")
-        self._terms = {"constant": (0,)}
+        self._terms: dict[str, tuple[int, ...]] = {"constant": (0,)}
         switches = {"constant": controls.toggle("constant", True)}
         for name, columns in d.terms.items():
             key = controls.free_key(name, ["constant", "plot", "reset"])

@@ -24,7 +24,7 @@ class SumOfSquares(Explorer):
         self._squared = spread_out(np.arange(fit.n), 60)
         self._rings = fit.n * (height * np.arange(1, 15) / 4) ** 2
         sliders = {
-            name: controls.slider_through(label, b, b - far, b + far, b + far * start)
+            name: controls.slider_through(label, b, (b - far, b + far), b + far * start)
             for name, label, b, far, start in zip(
                 ("b1", "b2"),
                 ("b₁, constant", "b₂, slope"),
@@ -78,12 +78,12 @@ class SumOfSquares(Explorer):
         )
         tip = b + surface.downhill(b, self._reach) * 0.35
         marks = [
-            Line(
-                *surface.contours(self._rings), "muted", width=1, opacity=0.55, label="equal S(b)"
+            Line.at(
+                surface.contours(self._rings), "muted", width=1, opacity=0.55, label="equal S(b)"
             ),
-            Points(*surface.best, "ink", shape="square", size=7, label="minimum"),
-            Arrow(*np.column_stack([b, tip]), "other", label="downhill"),
-            Handle(*b, "fit", controls=("b1", "b2"), name="The trial coefficients b"),
+            Points.at(surface.best, "ink", shape="square", size=7, label="minimum"),
+            Arrow.at(np.column_stack([b, tip]), "other", label="downhill"),
+            Handle.at(b, "fit", controls=("b1", "b2"), name="The trial coefficients b"),
         ]
         return Panel("The bowl S(b), from above", x, y, marks, self._reach[0] / self._reach[1])
 

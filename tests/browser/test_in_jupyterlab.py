@@ -78,8 +78,9 @@ def test_the_keyboard_does_all_that_the_mouse_does(lab):
 def test_an_upload_above_10_mb_with_odd_names(lab):
     names = ["<b>x</b>", "cost in $ and $", "名前"]
     rows = [",".join(names)] + [f"{i % 7:.30f},{i % 5:.30f},{i % 11:.30f}" for i in range(120_000)]
-    made = f"ols.Rescale(dict(zip({names}, [[1, 2, 4, 3], [5, 1, 2, 9], [1, 5, 2, 8]])), '名前', {names[:2]})"
-    bench, rescale = lab.show("ols.Workbench()", made)
+    data = dict(zip(names, [[1, 2, 4, 3], [5, 1, 2, 9], [1, 5, 2, 8]], strict=True))
+    model = f"({data}, '名前', {names[:2]})"
+    bench, rescale = lab.show("ols.Workbench()", f"display(ols.regress{model}, ols.Rescale{model})")
     with lab.page.expect_file_chooser() as chooser:
         bench.get_by_role("button", name="Upload a file").click()
     chooser.value.set_files(
@@ -87,6 +88,7 @@ def test_an_upload_above_10_mb_with_odd_names(lab):
     )
     expect(message(bench)).to_contain_text("名前, fitted on 120,000 rows")
     for name in names[:2]:
+        expect(lab.page.locator(".jp-RenderedHTML tbody")).to_contain_text(name)
         expect(bench.locator("thead").last).to_contain_text(name)
         expect(rescale.get_by_text(f"{name} ×", exact=True)).to_be_visible()
 
@@ -96,8 +98,8 @@ CLIPPED = """widget => {
         || a.bottom <= b.top + 3 || b.bottom <= a.top + 3;
     const outer = widget.getBoundingClientRect(), faults = [];
     for (const part of widget.querySelectorAll(".ols-control, label, button, .ols-picture > svg")) {
-        const sticksOut = part.getBoundingClientRect().right > outer.right + 1 && !part.dataset.pick;
-        if (sticksOut || (part.matches("label, button") && part.scrollWidth > part.clientWidth + 1))
+        const out = part.getBoundingClientRect().right > outer.right + 1 && !part.dataset.pick;
+        if (out || (part.matches("label, button") && part.scrollWidth > part.clientWidth + 1))
             faults.push(part.textContent);
     }
     for (const svg of widget.querySelectorAll(".ols-picture > svg")) {
@@ -106,7 +108,8 @@ CLIPPED = """widget => {
         texts.forEach(([text, a], i) => {
             if (a.left < box.left - 1 || a.right > box.right + 1) faults.push(text.textContent);
             for (const [other, b] of texts.slice(i + 1))
-                if (a.width && b.width && !apart(a, b)) faults.push(text.textContent + "/" + other.textContent);
+                if (a.width && b.width && !apart(a, b))
+                    faults.push(text.textContent + "/" + other.textContent);
         });
     }
     return faults;

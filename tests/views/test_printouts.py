@@ -79,4 +79,4 @@ def test_names_stay_text():
         assert all(name in repr(shown) for name in data)
         page = shown._repr_html_()
         assert "<b>" not in page
-        assert "cost in <span>$</span> and <span>$</span>" in page
+        assert "&lt;b&gt;x&lt;/b&gt;" in page

@@ -75,7 +75,7 @@ def stock(released: Path, students: int) -> tuple[float, dict[str, float]]:
         return seconds, {entry.student_id: entry.code_score for entry in entries}
 
 
-def main(students: int = 200, scale_to: int = 0) -> None:
+def main(students: int = 200, scale_to: int = 2000) -> None:
     """Print the times, their ratio, and how many students got the same marks from both."""
     with tempfile.TemporaryDirectory() as scratch:
         released = Path(scratch, "released")
@@ -98,5 +98,5 @@ def main(students: int = 200, scale_to: int = 0) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Time grading beside nbgrader.")
     parser.add_argument("--students", type=int, default=200, help="the size of the class")
-    parser.add_argument("--scale-to", type=int, default=0, help="a larger class, for ours alone")
+    parser.add_argument("--scale-to", type=int, default=2000, help="a larger class, for ours alone")
     main(**vars(parser.parse_args()))

@@ -14,6 +14,9 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import Locator, Page, sync_playwright
 
+import ols_widgets as ols
+
+WIDGETS = [name for name, home in ols._HOMES.items() if home.startswith("widgets.")]
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -80,10 +83,11 @@ class Lab:
         return name
 
     def show(self, *calls: str) -> list[Locator]:
-        """Run a new notebook with a cell for each of these widgets, and wait for them all."""
+        """Run a new notebook with these cells, and wait for each widget that they make."""
         self.open(self.write("import ols_widgets as ols", *calls))
         self.run_all()
-        widgets = [self.page.locator(".ols-widget:visible").nth(i) for i in range(len(calls))]
+        count = sum(f"ols.{name}(" in call for name in WIDGETS for call in calls)
+        widgets = [self.page.locator(".ols-widget:visible").nth(i) for i in range(count)]
         for widget in widgets:
             widget.locator(".ols-message:not(:empty)").wait_for()
         return widgets

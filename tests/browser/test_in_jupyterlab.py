@@ -6,10 +6,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-import ols_widgets as ols
 from ols_widgets.inputs.shipped import shipped
+from scripts.lab import WIDGETS
 
-WIDGETS = [name for name, home in ols._HOMES.items() if home.startswith("widgets.")]
 CHAPTERS = sorted(path.name for path in shipped("notebooks").glob("*.ipynb"))
 expect.set_options(timeout=30_000)
 

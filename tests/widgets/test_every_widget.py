@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 
 import ols_widgets as ols
 from ols_widgets.widgets.controls import nearest
+from scripts.lab import WIDGETS
 
-WIDGETS = [name for name, home in ols._HOMES.items() if home.startswith("widgets.")]
 WITH_DATA = [name for name in WIDGETS if "data" in inspect.signature(getattr(ols, name)).parameters]
 
 

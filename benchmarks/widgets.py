@@ -1,0 +1,188 @@
+"""From the user's input to the painted picture, in JupyterLab and Chromium.
+
+Each move of a widget is followed by one of a bare slider that sets a label, which is the floor,
+and one of `interact` with statsmodels and pyplot, which is the peer.
+"""
+
+import inspect
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Locator
+
+import ols_widgets as ols
+from benchmarks.timing import header, row, times
+from scripts.lab import WIDGETS, Lab, running
+
+MOVES = 12
+FLOOR = """import ipywidgets as w
+slider, label = w.IntSlider(50), w.Label("50")
+slider.observe(lambda change: setattr(label, "value", str(change.new)), "value")
+w.VBox([slider, label]).add_class("floor")"""
+PEER = """import ipywidgets as w, matplotlib.pyplot as plt, numpy as np, statsmodels.api as sm
+x, noise = np.random.default_rng(0).normal(size=(2, 474))
+def show(scale=50):
+    fit = sm.OLS(x + noise, sm.add_constant(x * scale)).fit()
+    plt.plot(x * scale, x + noise, ".", x * scale, fit.fittedvalues)
+    plt.show()
+    print(fit.params, fit.bse, fit.rsquared)
+w.interactive(show, scale=(1, 100)).add_class("peer")"""
+LARGE = """large = ols.load("bank_wages").sample(100_000, replace=True, random_state=0)
+large = large.reset_index(drop=True)
+large["LOGSAL"] += large.index % 101 / 1000
+bank, model = ols.load("bank_wages"), ("LOGSAL", ["EDUC", "LOGSALBEGIN"])"""
+
+# Notes the time of the last input, and of the paint after the last change in `watched`.
+WATCH = """watched => {
+    window.observer?.disconnect();
+    window.painted = 0;
+    for (const type of window.observer ? [] : ["keydown", "click", "change", "pointermove"])
+        addEventListener(type, event => { window.input = event.timeStamp; }, true);
+    window.observer = new MutationObserver(async changes => {
+        const images = changes.flatMap(c => [...c.addedNodes]).flatMap(
+            node => [...node.querySelectorAll?.("img") ?? []]);
+        if (watched.matches(".peer") && !images.length) return;
+        await Promise.all(images.map(image => image.decode()));
+        requestAnimationFrame(() => setTimeout(() => { window.painted = performance.now(); }));
+    });
+    observer.observe(watched, { childList: true, subtree: true });
+}"""
+Move = Callable[[int], object]
+
+
+def latency(lab: Lab, watched: Locator, move: Move, turn: int, settle: int = 80) -> float:
+    watched.scroll_into_view_if_needed()
+    watched.evaluate(WATCH)
+    move(turn)
+    lab.page.wait_for_function("painted > input", polling=50)
+    lab.page.wait_for_timeout(settle)
+    return lab.page.evaluate("painted - input")
+
+
+def keys(target: Locator) -> Move:
+    return lambda turn: target.press("ArrowLeft" if turn % 6 < 3 else "ArrowRight")
+
+
+def moves(lab: Lab, widget: Locator) -> Iterator[tuple[str, Move]]:
+    """One control of each kind that the widget has."""
+    if (slider := widget.locator(".noUi-handle").first).count():
+        yield "slider", keys(slider)
+    if (menu := widget.locator("select:not([multiple])").first).count():
+        count, now = menu.evaluate("menu => [menu.length, menu.selectedIndex]")
+        yield "menu", lambda turn: menu.select_option(index=(now + turn + 1) % count)
+    if (several := widget.locator("select[multiple]").first).count():
+        yield "list", lambda turn: several.select_option(index=list(range(2, 3 + turn % 5)))
+    if (toggle := widget.locator(".widget-toggle-button").last).count():
+        yield "toggle", lambda _: toggle.click()
+    if (button := widget.get_by_role("button", name="Draw again")).count():
+        yield "button", lambda _: button.click()
+    if (cells := widget.locator(".ols-table").last.locator("button")).count():
+        yield "click", lambda turn: cells.nth(turn % 3).click()
+    if (handle := widget.locator(".ols-handle, svg[data-turn]").first).count():
+        yield "drag", lambda turn: lab.drag(handle, (-25, 25)[turn % 2], steps=1)
+
+
+def one_second_drag(lab: Lab, slider: Locator) -> Move:
+    def move(turn: int) -> None:
+        slider.hover()
+        box, track = slider.bounding_box(), slider.locator("xpath=../..").bounding_box()
+        start, end = box["x"] + box["width"] / 2, track["x"] + track["width"] * (0.9, 0.1)[turn % 2]
+        lab.page.mouse.down()
+        lab.page.mouse.move(start + (end - start) * 0.9, box["y"] + 5, steps=60)  # one per frame
+        lab.page.mouse.move(end, box["y"] + 5)
+
+    return move
+
+
+def every_control(lab: Lab, names: list[str]) -> None:
+    header("Widget", "Control", "Ours", "Floor", "Peer", "Over the floor", "Faster than the peer")
+    for name in names:
+        (widget,) = lab.show(FLOOR, PEER, f"ols.{name}()")
+        floor, peer = lab.page.locator(".floor:visible"), lab.page.locator(".peer:visible")
+        others = [(floor.locator(".widget-label").last, floor), (peer, peer)]
+        for kind, move in moves(lab, widget):
+            trials = [(widget.locator(".ols-view"), move)]
+            trials += [(watched, keys(box.locator(".noUi-handle"))) for watched, box in others]
+            taken = [[latency(lab, *trial, turn) for trial in trials] for turn in range(MOVES)]
+            us, least, them = map(median, zip(*taken, strict=True))
+            row(
+                name,
+                kind,
+                *(f"{t:.0f} ms" for t in (us, least, them)),
+                f"{us / least:.2f}",
+                times(them / us),
+            )
+            widget.get_by_role("button", name="Reset").click()
+            lab.page.wait_for_timeout(300)
+        lab.close()
+
+
+def long_drags(lab: Lab, names: list[str]) -> None:
+    header("After a one-second drag", "Ours", "Floor", "Over the floor")
+    for name in names:
+        (widget,) = lab.show(FLOOR, f"ols.{name}()")
+        floor = lab.page.locator(".floor:visible")
+        if widget.locator(".noUi-handle").count():
+            trials = [
+                (widget.locator(".ols-view"), widget),
+                (floor.locator(".widget-label").last, floor),
+            ]
+            taken = []
+            for turn in range(12):
+                watched, box = trials[turn % 2]
+                move = one_second_drag(lab, box.locator(".noUi-handle").first)
+                taken.append(latency(lab, watched, move, turn // 2, settle=500))
+                lab.page.mouse.up()
+            us, least = median(taken[::2]), median(taken[1::2])
+            row(name, f"{us:.0f} ms", f"{least:.0f} ms", f"{us / least:.2f}")
+        lab.close()
+
+
+def many_rows(lab: Lab, names: list[str]) -> None:
+    header("Widget", "Slowest control", "474 rows", "100,000 rows", "Ratio")
+    for name in names:
+        if "data" not in inspect.signature(getattr(ols, name)).parameters:
+            continue
+        pair = lab.show(LARGE, f"ols.{name}(bank, *model)", f"ols.{name}(large, *model)")
+        found = []
+        for (kind, small), (_, large) in zip(*(moves(lab, w) for w in pair), strict=True):
+            trials = list(zip((w.locator(".ols-view") for w in pair), (small, large), strict=True))
+            taken = [[latency(lab, *trial, turn) for trial in trials] for turn in range(MOVES)]
+            few, many = map(median, zip(*taken, strict=True))
+            found.append((many / few, kind, few, many))
+            for widget in pair:
+                widget.get_by_role("button", name="Reset").click()
+            lab.page.wait_for_timeout(500)
+        ratio, kind, few, many = max(found)
+        row(name, kind, f"{few:.0f} ms", f"{many:.0f} ms", f"{ratio:.2f}")
+        lab.close()
+
+
+def first_picture(lab: Lab, _: list[str]) -> None:
+    cells = {"import ols_widgets as ols\nols.Rescale()": ".ols-picture svg", PEER: ".peer img"}
+    taken = []
+    for cell, picture in [*cells.items()] * 7:
+        lab.open(lab.write(cell))
+        lab.page.wait_for_timeout(1000)
+        taken.append(lab.page.evaluate(FIRST, picture))
+        lab.close()
+    us, them = median(taken[::2]), median(taken[1::2])
+    header("From a fresh kernel to the first picture", "Ours", "Peer", "Ratio")
+    row("`Rescale`", f"{us:.0f} ms", f"{them:.0f} ms", times(them / us))
+
+
+FIRST = """async picture => {
+    const start = performance.now();
+    jupyterapp.commands.execute("notebook:run-all-cells");
+    do await new Promise(requestAnimationFrame); while (!document.querySelector(picture));
+    return performance.now() - start;
+}"""
+PARTS = [every_control, long_drags, many_rows, first_picture]
+
+
+def main(parts: list = PARTS, names: list[str] = WIDGETS) -> None:
+    with tempfile.TemporaryDirectory() as home, running(Path(home), height=1000) as lab:
+        for part in parts:
+            part(lab, names)

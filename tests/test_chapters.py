@@ -30,6 +30,7 @@ TOURS = [
     (3, "SumOfSquares", {"Go to the minimum": 1, "Collinearity": 0.99}, "minimum"),
     (4, "Projection", {"Trial, along x₁": 0, "Trial, along x₂": 0, "Tilt": 0}, "4.018"),
     (4, "Projection", {"Show": "real data", "Add x₁ to x₂": 1}, "plane"),
+    (4, "Projection", {"y₁": 1, "y₂": 2, "y₃": 4, "an axis per observation": True}, "plane"),
     (4, "Rescale", {"EDUC ×": 10}, "0.03781 0.003781 0.7518"),
     (4, "Rescale", {"Preset": "centre"}, "10.36"),
     (4, "Rescale", {"Preset": "standardise"}, "0.1091 0.265"),
@@ -53,9 +54,10 @@ TOURS = [
     (7, "RSquared", {"Junk columns": 0, "constant": False}, "88.977 74.675"),
     (9, "Covariance", {}, "0.95 89.7"),
     (9, "Covariance", {"Predict at x": 6.2, "Centring": 0}, "17.8"),
+    (10, "Workbench", {"Data": "trees", "y": "WEIGHT", "xs (Ctrl-click)": ["DBH"]}, "0.906"),
 ]
 # Decimals that come from the sources or from mental arithmetic, and not from an output.
-NOT_COMPUTED = {8: {"0.04", "9.1", "11.3", "59.78296", "3.10"}, 9: {"3.5", "0.043"}, 10: {"0.906"}}
+NOT_COMPUTED = {8: {"0.04", "9.1", "11.3", "59.78296", "3.10"}, 9: {"3.5", "0.043", "2.5"}}
 
 each_chapter = pytest.mark.parametrize("chapter", PATHS)
 
@@ -153,7 +155,7 @@ def test_a_chapter_is_stored_executed_and_clean(chapter):
 @each_chapter
 def test_widgets_and_drawn_exhibits_are_stored_as_described_pictures(chapter):
     for cell in cells(chapter, "code"):
-        if re.match(rf'ols\.({"|".join(WIDGETS)}|exhibit(?!\("3\.5))\(', cell.source):
+        if re.search(rf'ols\.({"|".join(WIDGETS)}|exhibit(?!\("3\.5))\(', cell.source):
             (output,) = cell.outputs
             assert output.data.keys() == {"image/png", "text/plain"}
             assert output.metadata["image/png"]["alt"]
@@ -191,7 +193,7 @@ def test_every_decimal_in_the_text_is_in_a_cell_an_output_or_a_tour(chapter):
             alt = output.get("metadata", {}).get("image/png", {}).get("alt", "")
             sources += [output.get("text") or output.data["text/plain"], alt]
     known = [float(found) for found in re.findall(r"\d+\.?\d*", " ".join(sources))]
-    numbered = r"\(3\.\d+\)|\\tag\{.*?\}|(?:Exhibits?|section|and) 3\.\d(?:\.\d)?|3\.1\.\d"
+    numbered = r"\(3\.\d+\)|\\tag\{.*?\}|(?:Exhibits?|[Ss]ection|and) 3\.\d(?:\.\d)?|3\.1\.\d"
     unsupported = {
         quoted
         for quoted, decimals in re.findall(r"(\d+\.(\d+))", re.sub(numbered, "", prose(chapter)))

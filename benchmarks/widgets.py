@@ -37,7 +37,8 @@ bank, model = ols.load("bank_wages"), ("LOGSAL", ["EDUC", "LOGSALBEGIN"])"""
 # Notes the time of the last input, and of the paint after the last change in `watched`.
 WATCH = """watched => {
     window.observer?.disconnect();
-    window.painted = 0;
+    window.painted = window.pressed = 0;
+    window.onpointerdown = window.onpointerup = event => { window.pressed = event.buttons; };
     for (const type of window.observer ? [] : ["keydown", "click", "change", "pointermove"])
         addEventListener(type, event => { window.input = event.timeStamp; }, true);
     window.observer = new MutationObserver(async changes => {
@@ -58,7 +59,10 @@ def latency(lab: Lab, watched: Locator, move: Move, turn: int, settle: int = 80)
     move(turn)
     lab.page.wait_for_function("painted > input", polling=50)
     lab.page.wait_for_timeout(settle)
-    return lab.page.evaluate("painted - input")
+    taken = lab.page.evaluate("painted - input")
+    if lab.page.evaluate("pressed"):
+        lab.page.mouse.up()
+    return taken
 
 
 def keys(target: Locator) -> Move:
@@ -81,7 +85,17 @@ def moves(lab: Lab, widget: Locator) -> Iterator[tuple[str, Move]]:
     if (cells := widget.locator(".ols-table").last.locator("button")).count():
         yield "click", lambda turn: cells.nth(turn % 3).click()
     if (handle := widget.locator(".ols-handle, svg[data-turn]").first).count():
-        yield "drag", lambda turn: lab.drag(handle, (-25, 25)[turn % 2], steps=1)
+        yield "drag", lambda turn: held_move(lab, handle, (-25, 25)[turn % 2])
+
+
+def held_move(lab: Lab, target: Locator, across: float) -> None:
+    """One step of a drag. Pressing is an input too, so its answer is let through first."""
+    box = target.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    lab.page.mouse.move(x, y)
+    lab.page.mouse.down()
+    lab.page.wait_for_timeout(150)
+    lab.page.mouse.move(x + across, y)
 
 
 def one_second_drag(lab: Lab, slider: Locator) -> Move:
@@ -134,7 +148,6 @@ def long_drags(lab: Lab, names: list[str]) -> None:
                 watched, box = trials[turn % 2]
                 move = one_second_drag(lab, box.locator(".noUi-handle").first)
                 taken.append(latency(lab, watched, move, turn // 2, settle=500))
-                lab.page.mouse.up()
             us, least = median(taken[::2]), median(taken[1::2])
             row(name, f"{us:.0f} ms", f"{least:.0f} ms", f"{us / least:.2f}")
         lab.close()

@@ -92,13 +92,13 @@ class Lab:
             widget.locator(".ols-message:not(:empty)").wait_for()
         return widgets
 
-    def drag(self, target: Locator, across: float, down: float = 0, steps: int = 5) -> None:
+    def drag(self, target: Locator, across: float, down: float = 0) -> None:
         target.scroll_into_view_if_needed()
         box = target.bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         self.page.mouse.move(x, y)
         self.page.mouse.down()
-        self.page.mouse.move(x + across, y + down, steps=steps)
+        self.page.mouse.move(x + across, y + down, steps=5)
         self.page.mouse.up()
 
     def theme(self, name: str) -> None:

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from ols_widgets.core.sample import Array
+from ols_widgets.core.threads import in_shares
 from ols_widgets.errors import DataError
 
 BLOCK = 2048
 MAX_COLUMNS = 1000
+_ONES = (1.0, 1.0)
 _DEFAULT_NAMES = tuple(f"x{j + 1}" for j in range(MAX_COLUMNS))
 
 
@@ -94,17 +96,27 @@ class Columns:
 
         self.blocks = [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
         self.values = values = np.empty((k + 1, n))
-        for rows in self.blocks:  # A transposing copy is faster in pieces that fit the cache.
-            values[:k, rows] = X[rows].T
         values[k] = y if y.ndim == 1 else y[:, 0]
+
+        def copy(blocks: Sequence[slice]) -> tuple[Array, Array]:
+            for rows in blocks:  # A transposing copy is faster in pieces that fit the cache.
+                values[:k, rows] = X[rows].T
+            copied = values[:, blocks[0].start : blocks[-1].stop]
+            return np.minimum.reduce(copied, 1), np.maximum.reduce(copied, 1)
+
+        if n <= BLOCK:
+            least, most = copy(self.blocks)
+        else:
+            extremes = np.array(list(in_shares(copy, self.blocks)))
+            least, most = extremes.min(axis=(0, 1)), extremes.max(axis=(0, 1))
         values.setflags(write=False)
 
-        low, high = np.minimum.reduce(values, 1).tolist(), np.maximum.reduce(values, 1).tolist()
+        low, high = least.tolist(), most.tolist()
         if not math.isfinite(sum(low) + sum(high)):
             labels = [f"Column {j} of X ({name})" for j, name in enumerate(self.names)]
             require_finite(values.T, [*labels, "y"])
         self.ranges: list[tuple[float, float]] = list(zip(low, high, strict=True))
-        self.ones = self.ranges.index((1, 1)) if (1, 1) in self.ranges[:k] else None
+        self.ones = self.ranges.index(_ONES) if _ONES in self.ranges[:k] else None
         self.scale = np.array([unit_scale(b if b > -a else a) for a, b in self.ranges])
 
     def scaled(self, rows: slice = slice(None)) -> Array:

@@ -5,6 +5,7 @@ decides the fit, so those few rows are refitted instead.
 """
 
 import math
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -94,8 +95,16 @@ def measures(fit: "Fit", which: slice | list[int] = slice(None), dfbetas: bool =
 def table(fit: "Fit") -> "pd.DataFrame":
     import pandas as pd
 
-    columns = [*MEASURES, *(f"dfbetas_{name}" for name in fit.names)]
+    columns = _column_labels(fit.names).view()
     return pd.DataFrame(measures(fit).T, index=fit.sample.rows, columns=columns, copy=False)
+
+
+@lru_cache(maxsize=8)
+def _column_labels(names: tuple[str, ...]) -> "pd.Index":
+    """Kept, because pandas takes longer to make an index of text than the measures take."""
+    import pandas as pd
+
+    return pd.Index([*MEASURES, *(f"dfbetas_{name}" for name in names)])
 
 
 def change_in_b(fit: "Fit", i: int) -> Array:

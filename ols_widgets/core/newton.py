@@ -1,6 +1,7 @@
 """The usual path: invert X'X in float64, correct once, and accept if the error is small."""
 
 from functools import lru_cache
+from operator import truediv
 
 import numpy as np
 
@@ -15,75 +16,102 @@ TOLERANCE = 2.0**-45  # the relative error that is accepted, by a cautious estim
 
 def solve(columns: Columns) -> Solution | None:
     """The solution to about 15 digits, or None where this path cannot vouch for it."""
+    far = _far_columns(columns, 512)
+    if solution := _attempt(columns, far):
+        return solution
+    further = _far_columns(columns, 4)  # Shifting these costs time, and is seldom needed.
+    return _attempt(columns, further) if further != far else None
+
+
+def _far_columns(columns: Columns, times: float) -> list[int]:
+    """The columns that lie this many times their range from zero, if X has a column of ones."""
+    ranges = enumerate(() if columns.ones is None else columns.ranges)
+    return [j for j, (low, high) in ranges if 0 < times * (high - low) < abs(low)]
+
+
+def _attempt(columns: Columns, far: list[int]) -> Solution | None:
     n, k = columns.n, columns.k
-    gram, gram_low, A = _shifted_cross_products(columns)
-    rounded = gram + gram_low
+    target, last_row = _patterns(k)
+    if far:
+        gram, gram_low, A = _shifted_cross_products(columns, far)
+    else:
+        gram, gram_low = cross_products(columns.scaled, columns.blocks)
+
+    # The inverse of  | X'X  X'y |  is  | (X'X)⁻¹   b |
+    #                 |  0   −1  |      |    0     −1 |
+    bordered = gram + gram_low
+    bordered[k] = last_row
     try:
-        inverse = np.linalg.inv(rounded[:k, :k])
+        guess = np.linalg.inv(bordered)
     except np.linalg.LinAlgError:
         return None
+    inverse, sizes = guess[:k, :k], np.hypot.reduce(guess)
+    *size, size_b = sizes.tolist()
+    # An error of NOISE · n in the cross products moves entry (i, j) of `guess` by about
+    # that times sizes[i] · sizes[j].
+    noise = NOISE * n / TOLERANCE
+    if not noise * max(size) < 1:
+        return None
+    if far:  # Solve for (X'X)⁻¹A' in place of (X'X)⁻¹.
+        target = target.dot(A.T)
+        guess = guess.dot(target - np.diag(last_row))
+        sizes = np.hypot.reduce(guess)
+        size = sizes.tolist()[:k]
 
-    # Solve X'X [V b] = [I X'y]. Under that stands the row (0, −1), so that the cross products
-    # times `guess` should give `target`. Newton's step turns the gap into a correction.
-    target = (
-        _identity_and_zeros(k) if A is None else A.T * _identity_and_zeros(k).diagonal()[:, None]
-    )
-    guess = target.copy()
-    guess[:, k] = rounded[k]
-    guess[:k] = inverse.dot(guess[:k])
-    guess[k, k] = -1.0
-    sizes = np.hypot.reduce(guess)
+    # The cross products times `guess` should give `target`, with −e'e in its last corner.
+    # Newton's step turns the gap into a correction.
     exact, small = product(gram, guess, gram_low, n, sizes)
     gap = target - exact
     gap -= small
-    step = inverse.dot(gap[:k])
-    result = guess[:k] + step
+    top, step = guess[:k], inverse.dot(gap[:k])
+    result = top + step
     residual_ss = gap.item(k, k) - float(result[:, k].dot(gap[:k, k]))
-
-    # An error of `noise` in the cross products moves entry (i, j) of the result by about
-    # noise · sizes[i] · sizes[j].
-    noise, (*size, size_b) = NOISE * n / TOLERANCE, sizes.tolist()
-    if not (noise * np.vdot(inverse, inverse) ** 0.5 < 1 and noise * size_b**2 < residual_ss):
+    if not noise * size_b**2 < residual_ss:
         return None
-    if A is not None:  # back from b* to b = A b*
-        units = np.ones(k + 1)
-        units[k] = unit = 1 / A.item(k, k)
+    unit = 1.0
+    if far:  # back from b* to b = A b*, and to the scale of y
         exact, small = product(A[:k], guess)
-        guess, step = exact * units, (small + A[:k, :k].dot(step)) * units
-        result, residual_ss, size_b = guess + step, residual_ss * unit**2, size_b * unit
-    b, inverse = result[:, k], result[:, :k]
+        top, step, unit = exact, small + A[:k, :k].dot(step), 1 / A.item(k, k)
+        top[:, k] *= unit
+        step[:, k] *= unit
+        result, residual_ss, size_b = top + step, residual_ss * unit**2, size_b * unit
+
+    b = result[:, k]
     magnitudes = list(map(abs, b.tolist()))
-    if residual_ss < n * (RANK_TOLERANCE * (1 + sum(magnitudes))) ** 2:
-        return None  # perhaps a perfect fit
-    if not all([noise * size_b * s < m for s, m in zip(size, magnitudes, strict=True)]):  # noqa: C419
+    is_accurate = min(map(truediv, magnitudes, size)) > noise * size_b
+    may_be_perfect = residual_ss < n * (RANK_TOLERANCE * (1 + sum(magnitudes))) ** 2
+    if may_be_perfect or not is_accurate:
         return None
-    return Solution(b, guess[:k, k] - b + step[:, k], inverse, residual_ss, False)
+    total_ss = None if columns.ones is None else _total_ss(gram, gram_low, columns.ones) * unit**2
+    return Solution(b, top[:, k] - b + step[:, k], result[:, :k], residual_ss, False, total_ss)
+
+
+def _total_ss(gram: Array, gram_low: Array, ones: int) -> float:
+    """y'y − (ι'y)² / ι'ι. The leading parts are multiples of 2⁻⁴², so integers are exact."""
+    ii, iy, iy_low = gram.item(ones, ones), gram.item(ones, -1), gram_low.item(ones, -1)
+    leading = int(gram.item(-1, -1) * 2**42) * int(ii * 2**42) - int(iy * 2**42) ** 2
+    return (leading / 2**84 - (2 * iy + iy_low) * iy_low) / ii + gram_low.item(-1, -1)
 
 
 @lru_cache(maxsize=8)
-def _identity_and_zeros(k: int) -> Array:
-    return np.diag([1.0] * k + [0.0])
+def _patterns(k: int) -> tuple[Array, Array]:
+    """The k × k identity with a border of zeros, and the row (0, ..., 0, −1)."""
+    return np.diag([1.0] * k + [0.0]), np.array([0.0] * k + [-1.0])
 
 
-def _shifted_cross_products(columns: Columns) -> tuple[Array, Array, Array | None]:
-    """The cross products of Z A, where Z is [X y] scaled, and A (None stands for I).
+def _shifted_cross_products(columns: Columns, far: list[int]) -> tuple[Array, Array, Array]:
+    """The cross products of Z A, where Z is [X y] scaled, and A.
 
-    A column such as 1990 ... 2020 is nearly a multiple of the constant. Where X has a column of
-    ones, A moves such columns to zero. Subtracting nearby floats is exact, so nothing is lost.
+    A column of time stamps is nearly a multiple of the constant. A moves such far columns to
+    zero. Subtracting nearby floats is exact, so nothing is lost.
     """
-    ranges, ones = columns.ranges, columns.ones
-    far = [j for j, (low, high) in enumerate(ranges) if 0 < 16 * (high - low) < abs(low)]
-    if not far or ones is None:
-        return *cross_products(map(columns.scaled, columns.blocks)), None
-    shift, scale = [0.0] * len(ranges), columns.scale.tolist()
-    A = _identity_and_zeros(columns.k).copy()
-    A[-1, -1] = 1.0
+    shift, scale = np.zeros((columns.k + 1, 1)), columns.scale[:, None].copy()
+    A = np.identity(columns.k + 1)
     for j in far:
-        low, high = ranges[j]
+        low, high = columns.ranges[j]
         shift[j] = middle = low + (high - low) / 2
-        finer = unit_scale(max(high - middle, middle - low))
-        A[j, j], A[ones, j] = finer / scale[j], -middle * finer / scale[ones]
-        scale[j] = finer
-    by_column = np.array([shift, scale])[:, :, None]
-    blocks = ((columns.values[:, rows] - by_column[0]) * by_column[1] for rows in columns.blocks)
-    return *cross_products(blocks), A
+        scale[j] = finer = unit_scale(max(high - middle, middle - low))
+        A[j, j] = finer / columns.scale.item(j)
+        A[columns.ones, j] = -middle * finer / unit_scale(1.0)
+    sums = cross_products(lambda rows: (columns.values[:, rows] - shift) * scale, columns.blocks)
+    return *sums, A

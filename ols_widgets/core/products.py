@@ -6,12 +6,13 @@ docs/numerical-method.md has the reasoning.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from ols_widgets.core.sample import Array
+from ols_widgets.core.threads import in_shares
 
 SLICES, SLICE_BITS = 6, 20
 _KEEP_21_BITS = 1.5 * 2.0**31
@@ -40,17 +41,23 @@ def product(
     return A_high.dot(B_high), small
 
 
-def cross_products(blocks: Iterable[Array]) -> tuple[Array, Array]:
-    """Z'Z as a leading part and a rest, from blocks of Z' that it may overwrite.
+def cross_products(read: Callable[[slice], Array], blocks: Sequence[slice]) -> tuple[Array, Array]:
+    """Z'Z as a leading part and a rest.
 
-    A block has at most 2,048 observations, all inside (−1, 1).
+    `read` gives a fresh copy of a block of Z': at most 2,048 observations, all inside (−1, 1).
     """
-    sums = map(_block_cross_products, blocks)
-    total, rest = next(sums)
-    for exact, small in sums:
-        before, total = total, total + exact
+    if len(blocks) == 1:
+        return _block_cross_products(read(blocks[0]))
+    return _add(in_shares(lambda share: _add(map(_block_cross_products, map(read, share))), blocks))
+
+
+def _add(parts: Iterator[tuple[Array, Array]]) -> tuple[Array, Array]:
+    """A compensated sum: whatever the leading part loses to rounding goes into the rest."""
+    total, rest = next(parts)
+    for leading, small in parts:
+        before, total = total, total + leading
         added = total - before
-        rest += small + ((before - (total - added)) + (exact - added))  # what `total` lost
+        rest += small + ((before - (total - added)) + (leading - added))
     return total, rest
 
 
@@ -60,7 +67,9 @@ def _block_cross_products(block: Array) -> tuple[Array, Array]:
     low = block - high
     block += high
     mixed = block.dot(low.T)
-    return high.dot(high.T), (mixed + mixed.T) * 0.5
+    mixed = mixed + mixed.T
+    mixed *= 0.5
+    return high.dot(high.T), mixed
 
 
 def integer_cross_products(blocks: Iterable[Array]) -> Array:

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 import numpy as np
 
 from ols_widgets.core import newton, sweep
-from ols_widgets.core.columns import Columns
+from ols_widgets.core.columns import BLOCK, Columns
 from ols_widgets.core.lazy import lazy
 from ols_widgets.core.products import cross_products, integer_cross_products, product
 from ols_widgets.core.sample import Array
@@ -19,9 +19,11 @@ class Rows(Columns):
 
     def solve(self) -> Solution:
         """Take the usual path where it is accurate, and sweep otherwise."""
-        is_small = self.n * (self.k + 1) ** 2 < 100_000  # BLAS then uses one thread anyway
-        with nullcontext() if is_small else one_thread():
+        if self.n * (self.k + 1) ** 2 < 100_000:  # BLAS then uses one thread anyway
             self.solution = newton.solve(self) or self._sweep()
+        else:
+            with one_thread():
+                self.solution = newton.solve(self) or self._sweep()
         return self.solution
 
     def _sweep(self) -> Solution:
@@ -32,7 +34,8 @@ class Rows(Columns):
         # the test of rank and also negligible beside the variation in y.
         b, lengths = solution.b, np.sqrt(sweep.to_float(gram.diagonal()))
         length = math.sqrt(max(solution.residual_ss, 0.0))
-        limit = min(round_off(lengths[-1], b, lengths[:-1]), 1e-6 * math.sqrt(self.total_ss))
+        variation = math.sqrt(self._total_ss_from_rows())
+        limit = min(round_off(lengths[-1], b, lengths[:-1]), 1e-6 * variation)
         if length > max(limit, 2 * EPSILON * lengths[-1]):
             return solution
         real = np.abs(b) * lengths[:-1] > RANK_TOLERANCE * lengths[-1]
@@ -43,7 +46,7 @@ class Rows(Columns):
     def gram(self) -> Array:
         """[X y]'[X y]."""
         with one_thread():
-            return np.add(*cross_products(map(self.scaled, self.blocks)))
+            return np.add(*cross_products(self.scaled, self.blocks))
 
     @lazy
     def has_constant(self) -> bool:
@@ -64,55 +67,71 @@ class Rows(Columns):
     @lazy
     def total_ss(self) -> float:
         """y'Ny, which is exactly zero if y is constant to rounding."""
+        return self.solution.total_ss or self._total_ss_from_rows()
+
+    def _total_ss_from_rows(self) -> float:
         total = _centred_ss(self.values[-1] * self.scale.item(-1))
         return total if total > self.n * (EPSILON / 2) ** 2 else 0.0
 
     @lazy
     def explained_ss(self) -> float:
         """b'X'NXb, as SST − SSR unless that is wrong or would cancel."""
-        difference = self.total_ss - self.solution.residual_ss
-        if self.has_constant and (difference > 1e-4 * self.total_ss or not self.total_ss):
+        total = self.total_ss
+        difference = total - self.solution.residual_ss
+        if self.has_constant and (difference > 1e-4 * total or not total):
             return max(difference, 0.0)
         b, X = self.solution.b * self.scale[:-1], self.values[:-1]
         # Measuring X from its first row removes the constant before anything is rounded.
         fitted = [b @ (X[:, rows] - X[:, :1]) for rows in self.blocks]
         explained = _centred_ss(np.concatenate(fitted))
-        return explained if explained > EPSILON**2 * 1e4 * self.total_ss else 0.0
+        return explained if explained > EPSILON**2 * 1e4 * total else 0.0
 
     @lazy
     def e(self) -> Array:
         """y − Xb, from all the digits of b."""
-        b, b_low, _, residual_ss, _ = self.solution
+        b, b_low, _, residual_ss, *_ = self.solution
         if not residual_ss:
             return np.zeros(self.n)
         weights, low = np.append(-b, 1.0)[None], np.append(-b_low, 0.0)
-        parts = [np.add(*product(weights, self.scaled(rows), low))[0] for rows in self.blocks]
-        e = np.concatenate(parts)
+        size = np.abs(weights).max()
+        parts = [product(weights, self.scaled(rows), low, size, 1.0) for rows in self.blocks]
+        e = np.concatenate([exact[0] + small[0] for exact, small in parts])
         e[np.abs(e) < EPSILON * math.sqrt(residual_ss)] = 0.0
         return e
 
     @lazy
     def basis(self) -> "Basis":
-        return Basis(self.scaled()[:-1])
+        return Basis(self.scaled()[:-1], self.solution.inverse)
 
 
 class Basis:
     """Orthonormal columns Q = X T that span S(X), however ill-conditioned X is.
 
-    A float64 QR gives a rough T. X T is then formed accurately, so it spans the right space and
-    is nearly orthonormal, and one Cholesky step finishes the job.
+    T is upper triangular. It comes from (X'X)⁻¹ = T T' or, if that is too near to singular, from
+    a float64 QR. X T then spans the right space, provided that it is formed accurately, and is
+    nearly orthonormal. One Cholesky step finishes the job.
     """
 
-    def __init__(self, Xt: Array) -> None:
-        self._rough = np.linalg.inv(np.linalg.qr(Xt.T, mode="r")).T
-        nearly = np.add(*product(self._rough, Xt))
-        self._polish = np.linalg.inv(np.linalg.cholesky(nearly @ nearly.T))
-        self.Qt = self._polish @ nearly
-        self.T = (self._polish @ self._rough).T
+    def __init__(self, Xt: Array, inverse: Array) -> None:
+        n = Xt.shape[1]
+        condition = n * inverse.trace()  # about that of X'X
+        with one_thread() if Xt.size > 20_000 else nullcontext():
+            if condition < 1e10:
+                self._rough = np.linalg.cholesky(inverse[::-1, ::-1])[::-1, ::-1].T.copy()
+            else:
+                self._rough = np.linalg.inv(np.linalg.qr(Xt.T, mode="r")).T
+            nearly = self._rough.dot(Xt) if condition < 1e6 else self._times_rough(Xt)
+            self._polish = np.linalg.inv(np.linalg.cholesky(nearly.dot(nearly.T)))
+            self.Qt = self._polish.dot(nearly)
+        self.T = self._polish.dot(self._rough).T
+
+    def _times_rough(self, columns: Array) -> Array:
+        starts = range(0, columns.shape[1] or 1, BLOCK)
+        return np.hstack([np.add(*product(self._rough, columns[:, i : i + BLOCK])) for i in starts])
 
     def quadratic(self, C: Array) -> Array:
         """c'(X'X)⁻¹c for each row c of C, without cancellation."""
-        coordinates = self._polish @ np.add(*product(self._rough, C.T))
+        coordinates = self._polish @ self._times_rough(C.T)
         return (coordinates * coordinates).sum(axis=0)
 
 

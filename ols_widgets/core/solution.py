@@ -11,13 +11,17 @@ EPSILON = 2.0**-52
 
 
 class Solution(NamedTuple):
-    """b, (X'X)⁻¹ and e'e for the scaled columns. `b + b_low` has more digits than b alone."""
+    """b, (X'X)⁻¹ and e'e for the scaled columns. `b + b_low` has more digits than b alone.
+
+    `total_ss` is y'Ny where solving gave it for free.
+    """
 
     b: Array
     b_low: Array
     inverse: Array
     residual_ss: float
     swept: bool
+    total_ss: float | None = None
 
 
 def round_off(length: float, c: Array, lengths: Array, tolerance: float = RANK_TOLERANCE) -> float:

@@ -66,7 +66,10 @@ def latency(lab: Lab, watched: Locator, move: Move, turn: int, settle: int = 80)
 
 
 def keys(target: Locator) -> Move:
-    return lambda turn: target.press("ArrowLeft" if turn % 6 < 3 else "ArrowRight")
+    """Three steps one way and three back, starting away from the nearer end."""
+    low, now, high = (float(target.get_attribute(f"aria-value{n}")) for n in ("min", "now", "max"))
+    arrows = ["ArrowRight", "ArrowLeft"][:: 1 if now - low < high - now else -1]
+    return lambda turn: target.press(arrows[turn // 3 % 2])
 
 
 def moves(lab: Lab, widget: Locator) -> Iterator[tuple[str, Move]]:

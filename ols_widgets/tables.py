@@ -11,10 +11,10 @@ _LEFT = ' style="text-align:left"'
 
 
 def number(value: float, digits: int = 4) -> str:
-    """`digits` significant digits, without losing any of a whole part below 10 million."""
+    """`digits` significant digits, without losing any of a whole part below 10¹⁰."""
     if not math.isfinite(value):
         return UNDEFINED
-    if 10 ** (digits - 1) <= abs(value) < 1e7 or value == 0:
+    if 10 ** (digits - 1) <= abs(value) < 1e10 or value == 0:
         return f"{value + 0.0:.0f}"
     return f"{value:.{digits}g}".replace("e+0", "e+").replace("e-0", "e-")
 

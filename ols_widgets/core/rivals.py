@@ -46,19 +46,20 @@ class Rivals:
             )
         return self._T[:2] @ np.linalg.inv(cosines) @ Zt
 
-    def _contrast(self, signs: Array) -> Array:
-        others = np.delete(self.fit.X.T * self.fit._x_scale[:, None], 1, axis=0)
-        return self._estimator(np.vstack([others, signs]))
+    def _through_means(self, low: Array, high: Array) -> Array:
+        """The fit that passes through the means of two groups of observations."""
+        others = self.fit.X.T[2:] * self.fit._x_scale[2:, None]
+        return self._estimator(np.vstack([1.0 * low, 1.0 * high, others]))
 
     @cached_property
     def end_points(self) -> Array:
-        """The slope through the observations with the lowest and the highest x."""
-        return self._contrast(1.0 * (self._rank == self.fit.n - 1) - (self._rank == 0))
+        """The line through the observations with the lowest and the highest x."""
+        return self._through_means(self._rank == 0, self._rank == self.fit.n - 1)
 
     @cached_property
     def group_means(self) -> Array:
-        """The slope through the means of the lower and the upper half."""
-        return self._contrast(np.where(self._rank < self.fit.n // 2, -1.0, 1.0))
+        """The line through the means of the lower and the upper half."""
+        return self._through_means(self._rank < self.fit.n // 2, self._rank >= self.fit.n // 2)
 
     def weighted(self, thirds: Sequence[float]) -> Array:
         """Least squares with a weight for the lowest, middle and highest third of x."""

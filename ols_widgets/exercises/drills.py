@@ -71,7 +71,8 @@ def drill(style: str = "book", seed: int | None = None) -> Exercise:
         title=f"{title} (seed {seed})",
         statement=(
             f"`{fit.sample.y_name}`, a natural logarithm, was regressed on a constant and "
-            f"{fit.k - 1} variables. The data are made up, and each ? hides a number.\n\n"
+            f"{fit.k - 1} variables. The data are made up"
+            f"{', and each ? hides a number' if hidden else ''}.\n\n"
             f"```text\n{Report(shown).text()}\n```\n\n"
             + "\n".join(f"{place}. {q.text}" for place, q in enumerate(questions, start=1))
             + "\n\nIn another cell, give this drill's `.check` your three answers in order."

@@ -36,7 +36,7 @@ def book_output(fit: Fit) -> Report:
 
 
 def _whole(value: float) -> str:
-    return number(value, 3) if abs(value) < 1e7 else number(value, 7)
+    return number(value, 3) if abs(value) < 1e10 else number(value, 7)
 
 
 def _six(value: float) -> str:

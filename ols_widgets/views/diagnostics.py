@@ -56,10 +56,12 @@ def _panel(
     placed: list[Array] = []
     for i, label in named.items():
         share = np.array([(xs[i] - x.low) / np.ptp(x.ends), (ys[i] - y.low) / np.ptp(y.ends)])
-        crowd = sum(bool((abs(share - other) < [0.25, 0.09]).all()) for other in placed)
-        placed.append(share)
+        lift = 0
+        while any((abs(share + np.array([0, lift / 120]) - p) < [0.25, 0.1]).all() for p in placed):
+            lift += -3 if share[1] > 0.5 else 3
+        placed.append(share + np.array([0, lift / 120]))
         side, anchor = (-7, "end") if share[0] > 0.5 else (7, "start")
-        offset = side, crowd * (-12 if share[1] > 0.5 else 12)
+        offset = side, lift
         marks.append(Points(xs[i], ys[i], "ink", shape="ring", size=9))
         marks.append(Text(xs[i], ys[i], text=shorten(label, 90), anchor=anchor, offset=offset))
     return Panel(title, x, y, marks)

@@ -52,7 +52,7 @@ def _in_three_dimensions() -> Picture:
     columns, y, names = geometry.two_columns(_wages())
     space = geometry.space(columns / np.linalg.norm(columns, axis=0), y / np.linalg.norm(y))
     marks = drawing.projection(
-        drawing.Camera(-12, 30, [0.45, 0.2, 0.1]), space.X * 0.62, space.y, names, 1
+        drawing.Camera(-15, 32, [0.45, 0.2, 0.1]), space.X * 1.08, space.y, names, 1
     )
     panel = Panel("Least squares as a projection", Axis(-1, 1), Axis(-0.55, 0.5), marks, 1, True)
     message = "y is LOGSAL. All three variables are measured from their means; the angles are true."

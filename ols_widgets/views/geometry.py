@@ -45,6 +45,7 @@ def projection(camera: Camera, X: Any, y: Any, names: tuple[str, str], reach: fl
     floor = reach * np.array([[-0.25, -0.45, 0], [1.1, -0.45, 0], [1.1, 0.9, 0], [-0.25, 0.9, 0]])
     marks: list[Mark] = [
         Polygon.at(camera(*floor), "muted", opacity=0.16),
+        Line.at(camera(*floor, floor[0]), "muted", width=1, opacity=0.4),
         Text.at(camera(floor[0] * 0.7)[:, 0], "muted", text="S(X)"),
     ]
     for column, name in zip(X.T, names, strict=True):

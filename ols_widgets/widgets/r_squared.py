@@ -65,7 +65,7 @@ class RSquared(Explorer):
             Text(1.03, 0, "muted", text="R² = 1", offset=(0, -14)),
         ]
         panels = [
-            replace(shape, marks=[*arc, *shape.marks]),
+            replace(shape, marks=[*arc[: 3 if values["constant"] else 1], *shape.marks]),
             Panel("As junk is added", x, Axis.around("R²", curves, margin=0.2), marks),
         ]
         message = (

@@ -54,10 +54,14 @@ class Rescale(Explorer):
         if name == "preset":
             clean = dict.fromkeys(self._keys, 1.0) | {"shift": 0.0, "mix": 0.0}
             return clean | ({self._large: 0.001} if values[name] == THOUSANDS else {})
-        if values["other"] == values["variable"]:
-            return {"other": values["variable"] - 1}
-        moved = not np.isclose(values[self._large], 0.001)
-        return {"preset": "none"} if values["preset"] == THOUSANDS and moved else {}
+        changes: dict[str, Any] = {}
+        if name in self._keys[1:] and not (values["shift"] or values["mix"]):
+            changes["variable"] = self._keys.index(name)  # The plot follows the slider.
+        if values["other"] == changes.get("variable", values["variable"]):
+            changes["other"] = values["other"] - 1
+        if values["preset"] == THOUSANDS and not np.isclose(values[self._large], 0.001):
+            changes["preset"] = "none"
+        return changes
 
     def draw(self, values: Values) -> Scene:
         old, j = self.original, int(values["variable"])

@@ -108,7 +108,7 @@ class Workbench(Explorer):
         message = f"{fit.sample.y_name}, fitted on {fit.n:,} rows: R² = {fixed(fit.r2)} and "
         message += f"s = {number(fit.s)}. {influential}"
         notes = list(dict.fromkeys([*report.notes, *notes]))
-        return Scene(panels, message, [*report.tables, preview], notes, code=self.code, height=200)
+        return Scene(panels, message, [preview, *report.tables], notes, code=self.code, height=200)
 
 
 def _preview(data: pd.DataFrame) -> Table:

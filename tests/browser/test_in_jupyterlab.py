@@ -88,7 +88,7 @@ def test_an_upload_above_10_mb_with_odd_names(lab):
     expect(message(bench)).to_contain_text("名前, fitted on 120,000 rows")
     for name in names[:2]:
         expect(lab.page.locator(".jp-RenderedHTML tbody")).to_contain_text(name)
-        expect(bench.locator("thead").last).to_contain_text(name)
+        expect(bench.locator("thead").first).to_contain_text(name)
         expect(rescale.get_by_text(f"{name} ×", exact=True)).to_be_visible()
 
 

@@ -16,7 +16,7 @@ import ols_widgets as ols
 from benchmarks.timing import header, row, times
 from scripts.lab import WIDGETS, Lab, running
 
-MOVES = 12
+MOVES, SETTLE = 9, 150
 FLOOR = """import ipywidgets as w
 slider, label = w.IntSlider(50), w.Label("50")
 slider.observe(lambda change: setattr(label, "value", str(change.new)), "value")
@@ -53,11 +53,11 @@ WATCH = """watched => {
 Move = Callable[[int], object]
 
 
-def latency(lab: Lab, watched: Locator, move: Move, turn: int, settle: int = 80) -> float:
+def latency(lab: Lab, watched: Locator, move: Move, turn: int, settle: int = 0) -> float:
     watched.scroll_into_view_if_needed()
     watched.evaluate(WATCH)
     move(turn)
-    lab.page.wait_for_function("painted > input", polling=50)
+    lab.page.wait_for_function("painted > input", polling=100)
     lab.page.wait_for_timeout(settle)
     taken = lab.page.evaluate("painted - input")
     if lab.page.evaluate("pressed"):
@@ -65,40 +65,58 @@ def latency(lab: Lab, watched: Locator, move: Move, turn: int, settle: int = 80)
     return taken
 
 
-def keys(target: Locator) -> Move:
+def keys(lab: Lab, target: Locator) -> Move:
     """Three steps one way and three back, starting away from the nearer end."""
     low, now, high = (float(target.get_attribute(f"aria-value{n}")) for n in ("min", "now", "max"))
     arrows = ["ArrowRight", "ArrowLeft"][:: 1 if now - low < high - now else -1]
-    return lambda turn: target.press(arrows[turn // 3 % 2])
+    return lambda turn: focused(lab, target).press(arrows[turn // 3 % 2])
+
+
+def focused(lab: Lab, target: Locator) -> Locator:
+    """Entering a cell makes JupyterLab repaint, which is let pass before the timed input."""
+    target.focus()
+    lab.page.wait_for_timeout(SETTLE)
+    return target
+
+
+def press(lab: Lab, target: Locator, across: float = 0) -> None:
+    """Press, and a moment later either let go, which is a click, or drag one step across."""
+    box = target.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    lab.page.mouse.move(x, y)
+    lab.page.mouse.down()
+    lab.page.wait_for_timeout(SETTLE)
+    if across:
+        lab.page.mouse.move(x + across, y)
+    else:
+        lab.page.mouse.up()
 
 
 def moves(lab: Lab, widget: Locator) -> Iterator[tuple[str, Move]]:
     """One control of each kind that the widget has."""
     if (slider := widget.locator(".noUi-handle").first).count():
-        yield "slider", keys(slider)
+        yield "slider", keys(lab, slider)
     if (menu := widget.locator("select:not([multiple])").first).count():
         count, now = menu.evaluate("menu => [menu.length, menu.selectedIndex]")
-        yield "menu", lambda turn: menu.select_option(index=(now + turn + 1) % count)
-    if (several := widget.locator("select[multiple]").first).count():
-        yield "list", lambda turn: several.select_option(index=list(range(2, 3 + turn % 5)))
-    if (toggle := widget.locator(".widget-toggle-button").last).count():
-        yield "toggle", lambda _: toggle.click()
+        yield "menu", lambda turn: focused(lab, menu).select_option(index=(now + turn + 1) % count)
+    if (xs := widget.locator("select[multiple]").first).count():
+        yield "list", lambda turn: focused(lab, xs).select_option(index=[2, 3, 4][: 1 + turn % 3])
+    if (toggle := widget.locator(".widget-toggle-button").last).count() and toggle.is_enabled():
+        yield "toggle", lambda _: press(lab, toggle)
     if (button := widget.get_by_role("button", name="Draw again")).count():
-        yield "button", lambda _: button.click()
+        yield "button", lambda _: press(lab, button)
     if (cells := widget.locator(".ols-table").last.locator("button")).count():
-        yield "click", lambda turn: cells.nth(turn % 3).click()
+        yield "click", lambda turn: press(lab, cells.nth(turn % 3))
     if (handle := widget.locator(".ols-handle, svg[data-turn]").first).count():
-        yield "drag", lambda turn: held_move(lab, handle, (-25, 25)[turn % 2])
+        yield "drag", lambda turn: press(lab, handle, (-25, 25)[turn % 2])
 
 
-def held_move(lab: Lab, target: Locator, across: float) -> None:
-    """One step of a drag. Pressing is an input too, so its answer is let through first."""
-    box = target.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    lab.page.mouse.move(x, y)
-    lab.page.mouse.down()
-    lab.page.wait_for_timeout(150)
-    lab.page.mouse.move(x + across, y)
+def show(lab: Lab, *cells: str) -> list[Locator]:
+    """On a reloaded page, since JupyterLab slows down as notebooks come and go."""
+    lab.visit("lab/workspaces/driven")
+    widgets = lab.show(*cells)
+    lab.page.wait_for_timeout(1000)
+    return widgets
 
 
 def one_second_drag(lab: Lab, slider: Locator) -> Move:
@@ -116,12 +134,12 @@ def one_second_drag(lab: Lab, slider: Locator) -> Move:
 def every_control(lab: Lab, names: list[str]) -> None:
     header("Widget", "Control", "Ours", "Floor", "Peer", "Over the floor", "Faster than the peer")
     for name in names:
-        (widget,) = lab.show(FLOOR, PEER, f"ols.{name}()")
+        (widget,) = show(lab, FLOOR, PEER, f"ols.{name}()")
         floor, peer = lab.page.locator(".floor:visible"), lab.page.locator(".peer:visible")
         others = [(floor.locator(".widget-label").last, floor), (peer, peer)]
         for kind, move in moves(lab, widget):
             trials = [(widget.locator(".ols-view"), move)]
-            trials += [(watched, keys(box.locator(".noUi-handle"))) for watched, box in others]
+            trials += [(watched, keys(lab, box.locator(".noUi-handle"))) for watched, box in others]
             taken = [[latency(lab, *trial, turn) for trial in trials] for turn in range(MOVES)]
             us, least, them = map(median, zip(*taken, strict=True))
             row(
@@ -139,7 +157,7 @@ def every_control(lab: Lab, names: list[str]) -> None:
 def long_drags(lab: Lab, names: list[str]) -> None:
     header("After a one-second drag", "Ours", "Floor", "Over the floor")
     for name in names:
-        (widget,) = lab.show(FLOOR, f"ols.{name}()")
+        (widget,) = show(lab, FLOOR, f"ols.{name}()")
         floor = lab.page.locator(".floor:visible")
         if widget.locator(".noUi-handle").count():
             trials = [
@@ -161,7 +179,7 @@ def many_rows(lab: Lab, names: list[str]) -> None:
     for name in names:
         if "data" not in inspect.signature(getattr(ols, name)).parameters:
             continue
-        pair = lab.show(LARGE, f"ols.{name}(bank, *model)", f"ols.{name}(large, *model)")
+        pair = show(lab, LARGE, f"ols.{name}(bank, *model)", f"ols.{name}(large, *model)")
         found = []
         for (kind, small), (_, large) in zip(*(moves(lab, w) for w in pair), strict=True):
             trials = list(zip((w.locator(".ols-view") for w in pair), (small, large), strict=True))

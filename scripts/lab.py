@@ -47,7 +47,9 @@ class Lab:
     def visit(self, path: str) -> None:
         self.page.goto(self.url + path)
         self.page.wait_for_function("window.jupyterapp")
-        self.page.evaluate("async () => { await jupyterapp.restored; }")
+        self.page.evaluate(
+            "async () => { await jupyterapp.restored; jupyterapp.shell.collapseLeft(); }"
+        )
 
     def open(self, name: str) -> None:
         self.command("docmanager:open", path=name)
@@ -146,7 +148,6 @@ def running(home: Path, width: int = 1000, height: int = 1100, scale: int = 1) -
             page.set_default_timeout(60_000)
             lab = Lab(page, home / "course", details["url"])
             lab.visit(f"lab/workspaces/driven?token={details['token']}")
-            lab.command("application:toggle-left-area")
             yield lab
     finally:
         server.terminate()

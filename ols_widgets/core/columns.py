@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from ols_widgets.core.sample import Array
-from ols_widgets.core.threads import in_shares
 from ols_widgets.errors import DataError
 
 BLOCK = 2048
 MAX_COLUMNS = 1000
-_ONES = (1.0, 1.0)
+_ONES, _ALL = (1.0, 1.0), slice(None)
 _DEFAULT_NAMES = tuple(f"x{j + 1}" for j in range(MAX_COLUMNS))
 
 
@@ -94,20 +93,14 @@ class Columns:
         require_enough_rows(n, k)
         self.names = column_names(names, k)
 
-        self.blocks = [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
         self.values = values = np.empty((k + 1, n))
         values[k] = y if y.ndim == 1 else y[:, 0]
-
-        def copy(blocks: Sequence[slice]) -> tuple[Array, Array]:
-            for rows in blocks:  # A transposing copy is faster in pieces that fit the cache.
-                values[:k, rows] = X[rows].T
-            copied = values[:, blocks[0].start : blocks[-1].stop]
-            return np.minimum.reduce(copied, 1), np.maximum.reduce(copied, 1)
-
         if n <= BLOCK:
-            least, most = copy(self.blocks)
+            self.blocks = [_ALL]
+            least, most = self._copy(X, values)
         else:
-            extremes = np.array(list(in_shares(copy, self.blocks)))
+            self.blocks = [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
+            extremes = np.array([self._copy(X[rows], values[:, rows]) for rows in self.blocks])
             least, most = extremes.min(axis=(0, 1)), extremes.max(axis=(0, 1))
         values.setflags(write=False)
 
@@ -119,6 +112,12 @@ class Columns:
         self.ones = self.ranges.index(_ONES) if _ONES in self.ranges[:k] else None
         self.scale = np.array([unit_scale(b if b > -a else a) for a, b in self.ranges])
 
-    def scaled(self, rows: slice = slice(None)) -> Array:
+    @staticmethod
+    def _copy(X: Array, block: Array) -> tuple[Array, Array]:
+        """Copy rows of X into a block, and find each column's extremes while it is cached."""
+        block[:-1] = X.T
+        return np.minimum.reduce(block, 1), np.maximum.reduce(block, 1)
+
+    def scaled(self, rows: slice = _ALL) -> Array:
         """These rows of [X y], transposed, with every value inside (−1, 1)."""
-        return self.values[:, rows] * self.scale[:, None]
+        return (self.values if rows is _ALL else self.values[:, rows]) * self.scale[:, None]

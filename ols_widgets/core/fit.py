@@ -42,16 +42,10 @@ class Fit:
         self._solve(Rows(X, y, names), sample or _UNLABELLED)
 
     def _solve(self, problem: Rows | Sums, sample: Sample) -> None:
-        self.__dict__.update(
-            n=problem.n,
-            k=problem.k,
-            names=problem.names,
-            sample=sample,
-            _problem=problem,
-            _solution=problem.solve(),
-            _x_scale=problem.scale[:-1],
-            _y_scale=problem.scale.item(-1),
-        )
+        own = self.__dict__
+        own["n"], own["k"], own["names"] = problem.n, problem.k, problem.names
+        own["sample"], own["_problem"], own["_solution"] = sample, problem, problem.solve()
+        own["_x_scale"], own["_y_scale"] = problem.scale[:-1], problem.scale.item(-1)
 
     def __setattr__(self, name: str, _: Any = None) -> NoReturn:
         raise AttributeError(f"A Fit cannot be changed. For another {name}, make a new fit.")
@@ -248,7 +242,7 @@ class Fit:
 
     def _linear(self, C: Array) -> Array:
         """Cb for rows C, from all the digits of b."""
-        b, b_low = self._solution[:2]
+        b, b_low = self._solution.b_parts
         return np.add(*product(b[None], (C * self._x_scale).T, b_low))[0] / self._y_scale
 
     def _quadratic(self, C: Array) -> Array:

@@ -83,7 +83,7 @@ def _attempt(columns: Columns, far: list[int]) -> Solution | None:
     if may_be_perfect or not is_accurate:
         return None
     total_ss = None if columns.ones is None else _total_ss(gram, gram_low, columns.ones) * unit**2
-    return Solution(b, top[:, k] - b + step[:, k], result[:, :k], residual_ss, False, total_ss)
+    return Solution(b, (top[:, k], step[:, k]), result[:, :k], residual_ss, False, total_ss)
 
 
 def _total_ss(gram: Array, gram_low: Array, ones: int) -> float:

@@ -6,13 +6,12 @@ docs/numerical-method.md has the reasoning.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from ols_widgets.core.sample import Array
-from ols_widgets.core.threads import in_shares
 
 SLICES, SLICE_BITS = 6, 20
 _KEEP_21_BITS = 1.5 * 2.0**31
@@ -46,15 +45,9 @@ def cross_products(read: Callable[[slice], Array], blocks: Sequence[slice]) -> t
 
     `read` gives a fresh copy of a block of Z': at most 2,048 observations, all inside (−1, 1).
     """
-    if len(blocks) == 1:
-        return _block_cross_products(read(blocks[0]))
-    return _add(in_shares(lambda share: _add(map(_block_cross_products, map(read, share))), blocks))
-
-
-def _add(parts: Iterator[tuple[Array, Array]]) -> tuple[Array, Array]:
-    """A compensated sum: whatever the leading part loses to rounding goes into the rest."""
-    total, rest = next(parts)
-    for leading, small in parts:
+    total, rest = _block_cross_products(read(blocks[0]))
+    for rows in blocks[1:]:  # Whatever the leading part loses to rounding goes into the rest.
+        leading, small = _block_cross_products(read(rows))
         before, total = total, total + leading
         added = total - before
         rest += small + ((before - (total - added)) + (leading - added))
@@ -67,7 +60,7 @@ def _block_cross_products(block: Array) -> tuple[Array, Array]:
     low = block - high
     block += high
     mixed = block.dot(low.T)
-    mixed = mixed + mixed.T
+    mixed += mixed.T.copy()
     mixed *= 0.5
     return high.dot(high.T), mixed
 

@@ -40,7 +40,8 @@ class Rows(Columns):
             return solution
         real = np.abs(b) * lengths[:-1] > RANK_TOLERANCE * lengths[-1]
         real |= np.abs(b) > 10 * length * np.sqrt(solution.inverse.diagonal())
-        return solution._replace(b=b * real + 0.0, b_low=solution.b_low * real, residual_ss=0.0)
+        b = b * real + 0.0
+        return solution._replace(b=b, b_parts=(b, solution.b_parts[1] * real), residual_ss=0.0)
 
     @lazy
     def gram(self) -> Array:
@@ -89,7 +90,7 @@ class Rows(Columns):
     @lazy
     def e(self) -> Array:
         """y − Xb, from all the digits of b."""
-        b, b_low, _, residual_ss, *_ = self.solution
+        (b, b_low), residual_ss = self.solution.b_parts, self.solution.residual_ss
         if not residual_ss:
             return np.zeros(self.n)
         weights, low = np.append(-b, 1.0)[None], np.append(-b_low, 0.0)

@@ -121,7 +121,7 @@ class Experiment:
     def run(self, samples: int, seed: int) -> Replications:
         """The first `samples` of this seed's samples."""
         keys = [(seed, batch) for batch in range(math.ceil(samples / _BATCH))]
-        kept = {key: made for key, made in self._results.items() if key[0] == seed}
+        kept = {key: old for key, old in self._results.items() if key[0] == seed}
         self._results = kept | {key: self._batch(*key) for key in keys if key not in kept}
         errors, s2 = map(np.hstack, zip(*map(self._results.get, keys), strict=True))
         return Replications(self.sigma * errors[:, :samples], self.sigma**2 * s2[:samples])

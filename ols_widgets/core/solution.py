@@ -11,13 +11,13 @@ EPSILON = 2.0**-52
 
 
 class Solution(NamedTuple):
-    """b, (X'X)⁻¹ and e'e for the scaled columns. `b + b_low` has more digits than b alone.
+    """b, (X'X)⁻¹ and e'e for the scaled columns.
 
-    `total_ss` is y'Ny where solving gave it for free.
+    The two `b_parts` add up to b, with more digits. `total_ss` is y'Ny, if solving gave it.
     """
 
     b: Array
-    b_low: Array
+    b_parts: tuple[Array, Array]
     inverse: Array
     residual_ss: float
     swept: bool

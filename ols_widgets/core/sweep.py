@@ -64,4 +64,4 @@ def solve(
     table[:k, k][np.abs(to_float(table[:k, k])) < 2.0**-130 * roots] = 0
     b = to_float(table[:k, k])
     b_low = to_float(table[:k, k] - to_fixed_point(b))
-    return Solution(b, b_low, inverse, table[k, k] / ONE, swept=True)
+    return Solution(b, (b, b_low), inverse, table[k, k] / ONE, swept=True)

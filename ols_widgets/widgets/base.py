@@ -1,7 +1,7 @@
 """What every widget shares: controls above a view that is redrawn from their values."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,7 @@ from ols_widgets.core.threads import one_thread
 from ols_widgets.errors import DataError
 from ols_widgets.views import svg
 from ols_widgets.views.scene import Scene
-from ols_widgets.widgets.controls import nearest
+from ols_widgets.widgets.controls import moved_quietly, nearest
 
 if TYPE_CHECKING:
     from ols_widgets.views.figure import Picture
@@ -111,8 +111,12 @@ class Explorer(ipywidgets.VBox):
                 self._assign(self.follow(name, self.values))
 
     def _on_gesture(self, change: Any) -> None:
-        asked = change.new["values"]
-        self.set({name: nearest(self.controls[name], value) for name, value in asked.items()})
+        asked = {n: nearest(self.controls[n], value) for n, value in change.new["values"].items()}
+        moved = {name: value for name, value in asked.items() if value != self.values[name]}
+        with ExitStack() as stack:
+            for name in moved:
+                stack.enter_context(moved_quietly(self.controls[name]))
+            self.set(moved)
 
     def _redraw(self) -> None:
         # JupyterLab would send an exception to its log console, where no student looks.

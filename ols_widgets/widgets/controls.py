@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
 from typing import Any
 
@@ -76,6 +77,22 @@ def nearest(control: Any, value: Any) -> Any:
     if not control.has_trait("step"):
         return value
     return control.min + round((value - control.min) / control.step) * control.step
+
+
+@contextmanager
+def moved_quietly(control: Any) -> Iterator[None]:
+    """Tell the browser of a slider's new value afterwards, and in a way that it does not answer.
+
+    A float slider that updates continuously sends each value back, rounded a little differently.
+    In the middle of a drag, that late answer would undo the next move.
+    """
+    if not isinstance(control, ipywidgets.FloatSlider):
+        yield
+        return
+    with control.hold_sync():
+        control.continuous_update = False
+        yield
+    control.continuous_update = True
 
 
 def free_key(wanted: str, taken: Iterable[str]) -> str:

@@ -35,7 +35,7 @@ class Projection(Explorer):
             | {
                 "a1": controls.slider("Trial, along x₁", 0.5, -2, 2, 0.05),
                 "a2": controls.slider("Trial, along x₂", -2.0, -2, 2, 0.05),
-                "basis": controls.slider("Add x₁ to x₂", 0.0, -2, 2, 0.05),
+                "basis": controls.slider("Add x₁ to x₂", 0.0, -1, 1, 0.05),
                 "turn": controls.slider("Turn", -12, -180, 180, 1),
                 "tilt": controls.slider("Tilt", 30, -90, 90, 1),
                 "axes": controls.toggle("an axis per observation", False),
@@ -74,7 +74,7 @@ class Projection(Explorer):
             *drawing.projection(camera, view.X, view.y, shown, REACH),
         ]
         turn = {"turn": values["turn"], "tilt": values["tilt"]}
-        window = Axis(-2.8, 2.8)
+        window = Axis(-3.0, 3.1)
         panel = Panel("Drag to turn the picture", window, window, marks, 1, True, turn)
 
         least, tried = number(self.fit.residual_ss), number(view.distance_squared)
@@ -102,4 +102,4 @@ class Projection(Explorer):
             parts = zip("123", *SMALL_X.T, self.fit.y, self.fit.y_hat, self.fit.e, strict=True)
             rows = [(i, *(number(v, 3) for v in rest)) for i, *rest in parts]  # type: ignore[misc]
             tables.append(Table("Observations", ("", "x₁", "x₂", "y", "ŷ", "e"), rows))
-        return Scene([panel], message, tables, notes, height=380)
+        return Scene([panel], message, tables, notes, height=400)

@@ -70,7 +70,7 @@ class RSquared(Explorer):
         ]
         message = (
             f"Without a constant, e need not sum to zero, so the right angle and SST = SSE + SSR "
-            f"are lost. {first} is {fixed(r2)} and {second} is {fixed(other)}."
+            f"are lost. {first} is {fixed(r2, 4)} and {second} is {fixed(other, 4)}."
         )
         if values["constant"]:
             message = (

@@ -72,13 +72,15 @@ class SelectVariables(Explorer):
         added = variants.added_variable(d.X, d.y, j, [i for i in keep if i != j])
 
         name, simple = d.names[j], self._simple[0]
-        rest = ", ".join(d.names[i] for i in keep if i not in (0, j))
+        held = [d.names[i] for i in keep if i not in (0, j)]
+        rest = ", ".join(held) if len(held) < 5 else f"{len(held)} other columns"
+        digits = 2 if abs(added.slope) < 0.1 else 3
         message = f"{name} has" if j in keep else f"If added, {name} would have"
-        message += f" a coefficient of {number(added.slope, 2)}"
+        message += f" a coefficient of {number(added.slope, digits)}"
         if np.isnan(added.slope):
             message = f"{name} is a combination of the columns in the model, so it can add nothing."
         elif rest:
-            message += f" with {rest} held fixed, against {number(simple[j], 2)} on its own."
+            message += f" with {rest} held fixed, against {number(simple[j], digits)} on its own."
         else:
             message += " with no other variable held fixed."
         message += "".join(f" {kind} is {fixed(r2)}." for kind, r2 in _kinds(fit).items())

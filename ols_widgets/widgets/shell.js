@@ -126,11 +126,22 @@ function render({ model, el }) {
     }
   }
 
+  // Above a long printout the sentence stays in view. An output's own scroll box defeats `sticky`.
+  function pin({ target }) {
+    if (shown.picture || !target.contains(el)) return;
+    const hidden = (target.getBoundingClientRect?.().top ?? 0) - el.getBoundingClientRect().top;
+    parts.message.style.top = `${clamp(hidden - 12, parts.details.offsetHeight)}px`;
+  }
+
   const onScreen = new IntersectionObserver(labelControls);
   onScreen.observe(el);
   model.on("change:frame", show);
   show();
-  return () => onScreen.disconnect();
+  addEventListener("scroll", pin, true);
+  return () => {
+    onScreen.disconnect();
+    removeEventListener("scroll", pin, true);
+  };
 }
 
 export default { render };

@@ -3,7 +3,7 @@ import pytest
 from scripts.lab import chromium, running
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def server(tmp_path_factory):
     if not chromium():
         pytest.skip("there is no Chromium on the PATH, and $CHROMIUM is not set")

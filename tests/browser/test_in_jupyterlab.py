@@ -58,6 +58,12 @@ def test_drag_turn_and_click(lab):
     printout.get_by_role("button", name="0.800579").click()
     expect(message(printout)).to_contain_text("59.78295 / 74.67462")
     expect(printout.locator(".source")).to_have_count(2)
+    printout.get_by_label("Printed as").select_option("SAS")
+    printout.get_by_role("button", name="0.5371").click()
+    expect(message(printout)).to_contain_text("As the student residual")
+    lab.page.mouse.wheel(0, 700)
+    expect(printout.get_by_label("Printed as")).not_to_be_in_viewport()
+    expect(message(printout)).to_be_in_viewport()
 
 
 def test_the_keyboard_does_all_that_the_mouse_does(lab):

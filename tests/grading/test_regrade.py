@@ -1,16 +1,17 @@
 """Grading again: after an interruption, a late notebook, and marking by hand in the formgrader."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import sync_playwright
 
 from ols_widgets.grading.course import Course
+from scripts.lab import chromium
 from tests.grading.helpers import Notebook, command, grade
 
 MARKUP = (
@@ -69,9 +70,7 @@ def formgrader(course, home):
         while server.poll() is None and not list(home.glob("jpserver-*.json")):
             time.sleep(0.1)
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(
-                executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-            )
+            browser = playwright.chromium.launch(executable_path=chromium())
             page = browser.new_page(extra_http_headers={"Authorization": "token test"})
             base = f"http://127.0.0.1:{port}"
             page.route(lambda url: not url.startswith(base), lambda route: route.abort())
@@ -82,6 +81,7 @@ def formgrader(course, home):
         server.wait()
 
 
+@pytest.mark.skipif(not chromium(), reason="there is no Chromium")
 def test_marks_and_comments_from_the_formgrader_are_kept(course, tmp_path):
     notebook = Notebook.solved(course, "s001").write("written", MARKUP).delete("rank_answer")
     notebook.after("setup", f"print({MARKUP!r})").save(tmp_path / "in" / "s001.ipynb")

@@ -216,7 +216,7 @@ def test_r_squared():
     theirs = peer(widget.fit)
     angle = np.degrees(np.arccos(np.corrcoef(theirs.fittedvalues, widget.fit.y)[0, 1]))
     assert widget.scene.panels[0].title == f"φ = {angle:.1f}°"
-    assert f"(uncentred) is {theirs.rsquared:.3f}" in widget.scene.message
+    assert f"(uncentred) is {theirs.rsquared:.4f}" in widget.scene.message
 
 
 def test_covariance(trees):

@@ -94,7 +94,7 @@ def press(lab: Lab, target: Locator, across: float = 0) -> None:
 
 def moves(lab: Lab, widget: Locator) -> Iterator[tuple[str, Move]]:
     """One control of each kind that the widget has."""
-    if (slider := widget.locator(".noUi-handle").first).count():
+    if (slider := widget.locator(".noUi-target:not([disabled]) .noUi-handle").first).count():
         yield "slider", keys(lab, slider)
     if (menu := widget.locator("select:not([multiple])").first).count():
         count, now = menu.evaluate("menu => [menu.length, menu.selectedIndex]")

@@ -46,7 +46,7 @@ def require_finite(matrix: Array, labels: Sequence[str]) -> None:
 
 
 def column_names(names: Sequence[Any] | None, k: int) -> tuple[str, ...]:
-    """One distinct name for each of k columns: x1, x2, ... unless given."""
+    """A name for each of k columns: x1, x2, ... unless given."""
     if not 0 < k <= MAX_COLUMNS:
         raise DataError(f"X has {k} columns. It needs at least 1 and at most {MAX_COLUMNS}.")
     if names is None:

@@ -71,6 +71,11 @@ class Fit:
         """The scaled inverse, symmetric to the last bit."""
         return (self._solution.inverse + self._solution.inverse.T) / 2
 
+    @lazy
+    def _basis(self) -> tuple[Array, Array]:
+        """Q' (k × n) and T (k × k, upper triangular), where Q = XT has orthonormal columns."""
+        return self._rows.basis.Qt, self._rows.basis.T * self._x_scale[:, None]
+
     def _unscale_square(self, value: float) -> float:
         return value / self._y_scale / self._y_scale
 
@@ -169,7 +174,7 @@ class Fit:
                 f"the limit is n = {MAX_SQUARE:,}. Use .leverage for the diagonal of H, "
                 ".y_hat for Hy and .e for My."
             )
-        Qt = self._rows.basis.Qt
+        Qt = self._basis[0]
         H = Qt.T @ Qt
         H[self.leverage == 1] = H[:, self.leverage == 1] = 0.0
         np.fill_diagonal(H, self.leverage)

@@ -61,7 +61,7 @@ def leverage(rows: Rows) -> Array:
 
 def hat_block(fit: "Fit", which: Array) -> Array:
     """The entries of H in these rows and the same columns."""
-    Qt = fit._rows.basis.Qt[:, which]
+    Qt = fit._basis[0][:, which]
     return Qt.T @ Qt
 
 
@@ -109,8 +109,8 @@ def _column_labels(names: tuple[str, ...]) -> "pd.Index":
 
 def change_in_b(fit: "Fit", i: int) -> Array:
     """b less the b that the other rows give, k."""
-    basis, h = fit._rows.basis, fit.leverage[i]
-    return basis.T @ basis.Qt[:, i] * fit._x_scale * (fit.e[i] / (1 - h) if h < 1 else math.nan)
+    (Qt, T), h = fit._basis, fit.leverage[i]
+    return T @ Qt[:, i] * (fit.e[i] / (1 - h) if h < 1 else math.nan)
 
 
 def covariance_ratio(fit: "Fit", h: Array, studentized: Array) -> Array:

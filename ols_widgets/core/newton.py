@@ -16,10 +16,11 @@ TOLERANCE = 2.0**-45  # the relative error that is accepted, by a cautious estim
 
 def solve(columns: Columns) -> Solution | None:
     """The solution to about 15 digits, or None where this path cannot vouch for it."""
-    far = _far_columns(columns, 512)
+    # Shifting a far column adds half to the time of a small fit, and little to that of a large one.
+    far = _far_columns(columns, 512 if columns.n * columns.k < 10_000 else 16)
     if solution := _attempt(columns, far):
         return solution
-    further = _far_columns(columns, 4)  # Shifting these costs time, and is seldom needed.
+    further = _far_columns(columns, 4)
     return _attempt(columns, further) if further != far else None
 
 

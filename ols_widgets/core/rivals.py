@@ -30,8 +30,7 @@ class Comparison(NamedTuple):
 
 class Rivals:
     def __init__(self, fit: Fit) -> None:
-        self.fit, self._Qt = fit, fit._rows.basis.Qt
-        self._T = fit._rows.basis.T * fit._x_scale[:, None]
+        self.fit, (self._Qt, self._T) = fit, fit._basis
         self.least_squares = self._T[:2] @ self._Qt
         self._rank = np.argsort(np.argsort(fit.X[:, 1], kind="stable"))
 

@@ -24,18 +24,12 @@ class Replications(NamedTuple):
     s2: Array
 
 
-def weights(fit: Fit) -> Array:
-    """(X'X)⁻¹X', k × n."""
-    return (fit._rows.basis.T * fit._x_scale[:, None]) @ fit._rows.basis.Qt
-
-
 def replicate(fit: Fit, disturbances: Array) -> Replications:
     """Fit y = Xβ + ε for every column ε of an n × samples array, whatever β is."""
-    basis = fit._rows.basis
-    coordinates = basis.Qt.astype(disturbances.dtype) @ disturbances
+    Qt, T = fit._basis
+    coordinates = Qt.astype(disturbances.dtype) @ disturbances
     residual_ss = np.einsum("ij,ij->j", disturbances, disturbances) - (coordinates**2).sum(axis=0)
-    errors = (basis.T * fit._x_scale[:, None]) @ coordinates
-    return Replications(errors, np.maximum(residual_ss, 0).astype(float) / (fit.n - fit.k))
+    return Replications(T @ coordinates, np.maximum(residual_ss, 0).astype(float) / (fit.n - fit.k))
 
 
 @lru_cache(maxsize=10)
@@ -47,7 +41,7 @@ def fewer_rows(fit: Fit, n: int) -> Fit:
     """The fit on n rows from all over the data, chosen so that X keeps its rank."""
     if n >= fit.n:
         return fit
-    Qt = fit._rows.basis.Qt
+    Qt = fit._basis[0]
     rows = spread_out(np.arange(fit.n), n)
     if np.linalg.matrix_rank(Qt[:, rows], tol=1e-8) < fit.k:
         needed, left = [], Qt.copy()
@@ -70,7 +64,7 @@ class Experiment:
     def __init__(self, design: Fit, sigma: float, fault: str, j: int) -> None:
         self.design, self.sigma, self.fault = design, sigma, fault
         self._x = (design.X[:, j] - design.X[:, j].mean()) / design.X[:, j].std()
-        self._W = weights(design)
+        self._W = design._basis[1] @ design._basis[0]  # (X'X)⁻¹X'
         self.covariance = sigma**2 * design.xtx_inv
         self.sd = np.sqrt(self.covariance.diagonal())
         self._mean = np.zeros(design.n)

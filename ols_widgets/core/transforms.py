@@ -23,7 +23,7 @@ def standardising(fit: Fit) -> Array:
 
 def orthogonalising(fit: Fit) -> Array:
     """The A that replaces each column by its residual on those before it (Gram–Schmidt)."""
-    T = np.triu(fit._rows.basis.T) * fit._x_scale[:, None]
+    T = np.triu(fit._basis[1])
     return T / T.diagonal()
 
 
@@ -50,7 +50,7 @@ def mapped(fit: Fit, A: Array) -> Array:
 def largest_changes(before: Fit, after: Fit, most: int = 500) -> dict[str, float]:
     """The largest change in any entry of ŷ, e, H and R². H is compared on `most` rows."""
     rows = spread_out(np.arange(before.n), most)
-    old, new = (fit._rows.basis.Qt[:, rows] for fit in (before, after))
+    old, new = (fit._basis[0][:, rows] for fit in (before, after))
     differences = {
         "ŷ": after.y_hat - before.y_hat,
         "e": after.e - before.e,

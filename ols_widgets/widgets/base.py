@@ -99,11 +99,14 @@ class Explorer(ipywidgets.VBox):
     @contextmanager
     def _one_redraw(self) -> Iterator[None]:
         self._is_held = True
-        try:
-            yield
-        finally:
-            self._is_held = False
-            self._redraw()
+        with ExitStack() as afterwards:  # The picture goes out before the controls' changes.
+            for control in self.controls.values():
+                afterwards.enter_context(control.hold_sync())
+            try:
+                yield
+            finally:
+                self._is_held = False
+                self._redraw()
 
     def _on_change(self, name: str) -> None:
         if not self._is_held:

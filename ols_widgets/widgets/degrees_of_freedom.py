@@ -74,8 +74,8 @@ class DegreesOfFreedom(Explorer):
         )
         if df:
             message = (
-                f"Of their {n} dimensions, the residuals keep n − k = {df}. Over {SAMPLES:,} samples, "
-                f"e'e / n averages {fixed(naive[k - 1], 2)}, which is too low, while "
+                f"Of their {n} dimensions, the residuals keep n − k = {df}. Over {SAMPLES:,} "
+                f"samples, e'e / n averages {fixed(naive[k - 1], 2)}, which is too low, while "
                 f"s² = e'e / {df} averages {fixed(s2[k - 1], 2)}. The true σ² is 1."
             )
         rows = [

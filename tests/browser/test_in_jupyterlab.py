@@ -61,7 +61,7 @@ def test_drag_turn_and_click(lab):
     printout.get_by_label("Printed as").select_option("SAS")
     printout.get_by_role("button", name="0.5371").click()
     expect(message(printout)).to_contain_text("As the student residual")
-    lab.page.mouse.wheel(0, 700)
+    printout.locator(".ols-table").nth(2).evaluate("table => table.scrollIntoView()")
     expect(printout.get_by_label("Printed as")).not_to_be_in_viewport()
     expect(message(printout)).to_be_in_viewport()
 

@@ -22,7 +22,7 @@ class Surface:
 
     def __init__(self, fit: Fit, cosine: float | None = None) -> None:
         x = fit.X[:, 1]
-        self.best, self.least, self._e = fit.b[:2], fit.residual_ss, fit.e
+        self.best, self.least = fit.b[:2], fit.residual_ss
         self._n, self._mean, self._variance = fit.n, float(x.mean()), float(x.var())
         self.slid = 0.0
         if cosine is not None:

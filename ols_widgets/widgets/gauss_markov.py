@@ -39,9 +39,9 @@ class GaussMarkov(Explorer):
             return self._rivals.weighted([values[name] for name in THIRDS])
         if values["rival"] == "b shrunk by a fifth":
             return 0.8 * self._rivals.least_squares
-        return getattr(
-            self._rivals, "group_means" if values["rival"] == RIVALS[0] else "end_points"
-        )
+        if values["rival"] == "group means":
+            return self._rivals.group_means
+        return self._rivals.end_points
 
     def draw(self, values: Values) -> Scene:
         fit, rivals, angle = self.fit, self._rivals, int(values["direction"])

@@ -57,7 +57,7 @@ def latency(lab: Lab, watched: Locator, move: Move, turn: int, settle: int = 0) 
     watched.scroll_into_view_if_needed()
     watched.evaluate(WATCH)
     move(turn)
-    lab.page.wait_for_function("painted > input", polling=100)
+    lab.page.wait_for_function("painted > input", polling=100, timeout=10_000)
     lab.page.wait_for_timeout(settle)
     taken = lab.page.evaluate("painted - input")
     if lab.page.evaluate("pressed"):
@@ -81,6 +81,7 @@ def focused(lab: Lab, target: Locator) -> Locator:
 
 def press(lab: Lab, target: Locator, across: float = 0) -> None:
     """Press, and a moment later either let go, which is a click, or drag one step across."""
+    target.scroll_into_view_if_needed()
     box = target.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     lab.page.mouse.move(x, y)
@@ -108,7 +109,7 @@ def moves(lab: Lab, widget: Locator) -> Iterator[tuple[str, Move]]:
     if (cells := widget.locator(".ols-table").last.locator("button")).count():
         yield "click", lambda turn: press(lab, cells.nth(turn % 3))
     if (handle := widget.locator(".ols-handle, svg[data-turn]").first).count():
-        yield "drag", lambda turn: press(lab, handle, (-25, 25)[turn % 2])
+        yield "drag", lambda turn: press(lab, handle, (-35, 35)[turn % 2])
 
 
 def show(lab: Lab, *cells: str) -> list[Locator]:

@@ -18,10 +18,7 @@ def bordered_inverse(fit: Fit) -> Array:
 
 def ones_column(fit: Fit) -> int | None:
     """The position of the column of ones, if X has one."""
-    for j in np.flatnonzero(fit.xtx.diagonal() == fit.n).tolist():
-        if not fit.has_rows or (fit.X[:, j] == 1).all():
-            return j
-    return None
+    return fit._problem.ones
 
 
 def means(fit: Fit) -> Array:

@@ -1,7 +1,6 @@
 """A least squares problem given by its rows. Every result here is for the scaled columns."""
 
 import math
-from contextlib import nullcontext
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from ols_widgets.core.lazy import lazy
 from ols_widgets.core.products import cross_products, integer_cross_products, product
 from ols_widgets.core.sample import Array
 from ols_widgets.core.solution import EPSILON, RANK_TOLERANCE, Solution, round_off
-from ols_widgets.core.threads import one_thread
+from ols_widgets.core.threads import one_thread_for
 
 
 class Rows(Columns):
@@ -19,11 +18,8 @@ class Rows(Columns):
 
     def solve(self) -> Solution:
         """Take the usual path where it is accurate, and sweep otherwise."""
-        if self.n * (self.k + 1) ** 2 < 100_000:  # BLAS then uses one thread anyway
+        with one_thread_for(self.values):
             self.solution = newton.solve(self) or self._sweep()
-        else:
-            with one_thread():
-                self.solution = newton.solve(self) or self._sweep()
         return self.solution
 
     def _sweep(self) -> Solution:
@@ -46,7 +42,7 @@ class Rows(Columns):
     @lazy
     def gram(self) -> Array:
         """[X y]'[X y]."""
-        with one_thread():
+        with one_thread_for(self.values):
             return np.add(*cross_products(self.scaled, self.blocks))
 
     @lazy
@@ -116,7 +112,7 @@ class Basis:
     def __init__(self, Xt: Array, inverse: Array) -> None:
         n = Xt.shape[1]
         condition = n * inverse.trace()  # about that of X'X
-        with one_thread() if Xt.size > 20_000 else nullcontext():
+        with one_thread_for(Xt):
             if condition < 1e10:
                 self._rough = np.linalg.cholesky(inverse[::-1, ::-1])[::-1, ::-1].T.copy()
             else:

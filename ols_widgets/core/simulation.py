@@ -120,9 +120,9 @@ class Experiment:
         errors, s2 = map(np.hstack, zip(*map(self._results.get, keys), strict=True))
         return Replications(self.sigma * errors[:, :samples], self.sigma**2 * s2[:samples])
 
-    def margins(self, run: Replications, j: int, level: float = 0.95) -> Array:
-        """Half the width of each sample's confidence interval for βⱼ."""
-        critical = critical_t(level, self.design.n - self.design.k)
+    def margins(self, run: Replications, j: int) -> Array:
+        """Half the width of each sample's 95% interval for βⱼ."""
+        critical = critical_t(0.95, self.design.n - self.design.k)
         return critical * np.sqrt(run.s2 * self.design.xtx_inv[j, j])
 
     def coverage(self, run: Replications, j: int) -> float:

@@ -46,16 +46,16 @@ class Sums:
                 f"X'X must be symmetric, but entry [{i}, {j}] is {gram[i, j]} "
                 f"and entry [{j}, {i}] is {gram[j, i]}."
             )
-        self._ones = next((j for j in range(k) if gram[j, j] == self.n), None)
-        self.has_constant = self._ones is not None
+        self.ones = next((j for j in range(k) if gram[j, j] == self.n), None)
+        self.has_constant = self.ones is not None
         self.total_ss = self.explained_ss = math.nan
-        if self._ones is not None:
-            total = Fraction(gram[self._ones, k] * self.scale[k])
+        if self.ones is not None:
+            total = Fraction(gram[self.ones, k] * self.scale[k])
             self.total_ss = float(Fraction(self.gram[k, k]) - total**2 / self.n)
 
     def solve(self) -> Solution:
         gram = sweep.to_fixed_point(self.gram)
-        solution = sweep.solve(gram, self.names, self.scale, self._ones, _TOLERANCE)
+        solution = sweep.solve(gram, self.names, self.scale, self.ones, _TOLERANCE)
         lengths = np.sqrt(self.gram.diagonal())
         zero = round_off(lengths[-1], solution.b, lengths[:-1], _TOLERANCE) ** 2
         if solution.residual_ss < -zero:

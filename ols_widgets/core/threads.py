@@ -6,9 +6,11 @@ product can make a fit a hundred times slower.
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import Any
+
+from ols_widgets.core.sample import Array
 
 _setting = threading.Lock()
 
@@ -31,3 +33,8 @@ def one_thread() -> Iterator[None]:
             yield
     finally:
         _setting.release()
+
+
+def one_thread_for(columns: Array) -> AbstractContextManager[None]:
+    """`one_thread`, unless these cross products are so small that BLAS uses one thread anyway."""
+    return one_thread() if columns.size * len(columns) >= 100_000 else nullcontext()

@@ -1,7 +1,7 @@
 """Set up a private Python environment in .venv, then run one job in it.
 
 python run.py start [DIR] [jupyter lab options]    open the course
-python run.py test [pytest options]                run the tests
+python run.py test [pytest options]                run the tests; -m "not slow" for the quick ones
 python run.py book                                 build the chapters into build/book
 python run.py benchmarks [names]                   time the package beside its peers
 python run.py assign ... | grade ...               the instructor's commands
@@ -25,7 +25,7 @@ JOBS = {
     "start": ("", ["ols_widgets.cli", "start"], None),
     "assign": ("[instructor]", ["ols_widgets.cli", "assign"], None),
     "grade": ("[instructor]", ["ols_widgets.cli", "grade"], None),
-    "test": ("[test]", ["pytest"], ROOT),
+    "test": ("[test]", ["pytest", "--numprocesses=2"], ROOT),
     "benchmarks": ("[test]", ["benchmarks"], ROOT),
     "book": ("[book]", ["sphinx", "-W", "-c", "book", "notebooks", "build/book"], ROOT),
 }
@@ -38,7 +38,9 @@ def install(extra):
     if not done.exists():
         print(f"Installing into {HOME}. This takes a minute or two, once.", flush=True)
         venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
-        command = [PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extra}"]
+        # A newer release that must be compiled is passed over for one that has a wheel.
+        pip = [PYTHON, "-m", "pip", "install", "--quiet", "--prefer-binary"]
+        command = [*pip, "--editable", f".{extra}"]
         if subprocess.call(command, cwd=ROOT):
             sys.exit("The installation failed; pip's reason is above. It needs a network.")
         done.touch()

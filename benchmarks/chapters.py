@@ -6,7 +6,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.timing import header, row
-from ols_widgets.inputs.shipped import shipped
+from ols_widgets.shipped import shipped
 
 # Linux only. Unlike getrusage, this does not inherit the peak of the process that started it.
 PEAK = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"

@@ -12,7 +12,7 @@ import statsmodels.formula.api as smf
 import ols_widgets as ols
 from benchmarks.fitting import data
 from benchmarks.timing import duration, header, row, side_by_side, times
-from ols_widgets.core.simulation import replicate
+from ols_widgets.lessons.simulation import replicate
 
 
 def compare(what: str, peer_name: str, ours: object, peer: object) -> None:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ols_widgets.course import copy_chapters
+from ols_widgets.chapters import copy_chapters
 from ols_widgets.errors import DataError
 from ols_widgets.grading.commands import add_commands
 
@@ -16,8 +16,9 @@ FIRST = "00_start_here.ipynb"
 
 def start(words: Sequence[str]) -> int:
     """Copy the chapters, then run JupyterLab in this process until it is shut down."""
-    named = bool(words) and not words[0].startswith("-")
-    folder = Path(words[0] if named else FOLDER).expanduser().resolve()
+    options = list(words)
+    names_folder = options and not options[0].startswith("-")
+    folder = Path(options.pop(0) if names_folder else FOLDER).expanduser().resolve()
     copied, outdated = copy_chapters(folder)
     print(f"Your chapters are in {folder} ({len(copied)} newly copied).", flush=True)
     if outdated:
@@ -29,7 +30,6 @@ def start(words: Sequence[str]) -> int:
     from jupyterlab.labapp import LabApp
 
     os.chdir(folder)
-    options = list(words[named:])
     settled = " ".join(options)
     if "root_dir" not in settled and "--notebook-dir" not in settled:
         options.append(f"--ServerApp.root_dir={folder}")

@@ -5,9 +5,12 @@ its kernel has gone and would reopen as "Error displaying widget". And an upload
 may be as large as any file that `ols.read` accepts, where the server's own limit is 10 MB.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ols_widgets.inputs.options import MOST_BYTES
+from ols_widgets.files.options import MOST_BYTES
+
+if TYPE_CHECKING:
+    from jupyter_server.serverapp import ServerApp
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -20,12 +23,12 @@ def keep_pictures(notebook: dict[str, Any]) -> None:
                 output["data"].pop(VIEW, None)
 
 
-def _before_save(model: dict[str, Any], **_: Any) -> None:
+def _before_save(model: dict[str, Any], **_: object) -> None:
     if model.get("type") == "notebook" and "content" in model:
         keep_pictures(model["content"])
 
 
-def _load_jupyter_server_extension(server: Any) -> None:
+def _load_jupyter_server_extension(server: "ServerApp") -> None:
     server.contents_manager.register_pre_save_hook(_before_save)
     server.web_app.settings.setdefault("websocket_max_message_size", MOST_BYTES + 10**6)
 

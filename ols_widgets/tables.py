@@ -8,6 +8,7 @@ from html import escape
 
 UNDEFINED = "n/a"
 _LEFT = ' style="text-align:left"'
+_CAPTION = "caption-side:top;text-align:left;font-weight:bold;color:inherit"
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -92,34 +93,40 @@ class Table:
 
     def html(self, roles: Mapping[str, str] | None = None) -> str:
         """With `roles`, keyed cells become buttons, and those named there get that class."""
+        caption = head = ""
+        if self.title:
+            caption = f'<caption style="{_CAPTION}">{escape(self.title)}</caption>'
+        if self.header:
+            headings = (_heading(text, is_first=j == 0) for j, text in enumerate(self.header))
+            head = f"<thead><tr>{''.join(headings)}</tr></thead>"
+        body = "".join(_row(row, roles) for row in self.rows)
+        return f'<table style="margin-left:0">{caption}{head}<tbody>{body}</tbody></table>'
 
-        def content(cell: str) -> str:
-            if roles is None or not isinstance(cell, Keyed):
-                return escape(cell)
-            role = roles.get(cell.key, "")
-            return (
-                f'<button type="button" tabindex="{0 if role == "chosen" else -1}" class="{role}" '
-                f'data-pick="{escape(cell.key)}">{escape(cell)}</button>'
-            )
+    def keyed(self) -> dict[str, Keyed]:
+        """The cells that have a key, by their key."""
+        return {cell.key: cell for row in self.rows for cell in row if isinstance(cell, Keyed)}
 
-        caption = (
-            '<caption style="caption-side:top;text-align:left;font-weight:bold;color:inherit">'
-            f"{escape(self.title)}</caption>"
-        )
-        head = "".join(
-            f'<th scope="col"{"" if j else _LEFT}>{escape(cell)}</th>' if cell else "<td></td>"
-            for j, cell in enumerate(self.header)
-        )
-        body = "".join(
-            f'<tr><th scope="row"{_LEFT}>{escape(label)}</th>'
-            + "".join(f"<td>{content(cell)}</td>" for cell in cells)
-            + "</tr>"
-            for label, *cells in self.rows
-        )
-        return (
-            f'<table style="margin-left:0">{caption if self.title else ""}'
-            f"{f'<thead><tr>{head}</tr></thead>' if head else ''}<tbody>{body}</tbody></table>"
-        )
+
+def _heading(text: str, is_first: bool) -> str:
+    if not text:
+        return "<td></td>"
+    return f'<th scope="col"{_LEFT if is_first else ""}>{escape(text)}</th>'
+
+
+def _row(row: Sequence[str], roles: Mapping[str, str] | None) -> str:
+    label, *cells = row
+    data = "".join(f"<td>{_content(cell, roles)}</td>" for cell in cells)
+    return f'<tr><th scope="row"{_LEFT}>{escape(label)}</th>{data}</tr>'
+
+
+def _content(cell: str, roles: Mapping[str, str] | None) -> str:
+    if roles is None or not isinstance(cell, Keyed):
+        return escape(cell)
+    role = roles.get(cell.key, "")
+    return (
+        f'<button type="button" tabindex="{0 if role == "chosen" else -1}" class="{role}" '
+        f'data-pick="{escape(cell.key)}">{escape(cell)}</button>'
+    )
 
 
 @dataclass(frozen=True, repr=False)
@@ -131,6 +138,10 @@ class Report:
 
     def text(self) -> str:
         return "\n\n".join([*(table.text() for table in self.tables), *self.notes])
+
+    def keyed(self) -> dict[str, Keyed]:
+        """The cells that have a key, by their key."""
+        return {key: cell for table in self.tables for key, cell in table.keyed().items()}
 
     def html(self) -> str:
         tables = "".join(table.html() for table in self.tables)

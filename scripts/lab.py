@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -12,11 +13,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
-from playwright.sync_api import Locator, Page, sync_playwright
+from playwright.sync_api import ConsoleMessage, Locator, Page, sync_playwright
 
 import ols_widgets as ols
 
 WIDGETS = [name for name, home in ols._HOMES.items() if home.startswith("widgets.")]
+# anywidget runs our script from a blob: address, and puts its own name on what it reports.
+OURS = re.compile(r"blob:|\[anywidget\]|Could not create a (view|model)")
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -30,13 +33,24 @@ def chromium() -> str | None:
 
 
 class Lab:
-    """One browser page on a running server. `errors` collects the console's errors."""
+    """One browser page on a running server. `errors` collects those that come from our widgets.
+
+    Jupyter logs errors of its own by chance, as when it lists the kernels while one is closing.
+    """
 
     def __init__(self, page: Page, folder: Path, url: str) -> None:
         self.page, self.folder, self.url = page, folder, url
         self.errors: list[str] = []
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        page.on("pageerror", lambda error: self._note(f"{error.message} {error.stack}"))
+        page.on("console", self._logged)
+
+    def _logged(self, line: ConsoleMessage) -> None:
+        if line.type == "error":
+            self._note(f"{line.text} {line.location['url']}")
+
+    def _note(self, error: str) -> None:
+        if OURS.search(error):
+            self.errors.append(error)
 
     def command(self, name: str, **arguments: object) -> None:
         self.page.evaluate(
@@ -92,12 +106,34 @@ class Lab:
         widgets = [self.page.locator(".ols-widget:visible").nth(i) for i in range(count)]
         for widget in widgets:
             widget.locator(".ols-message:not(:empty)").wait_for()
+        self.settle()
         return widgets
 
+    def settle(self) -> None:
+        """Wait until the kernel has answered all that was sent to it, and the answers are drawn."""
+        self.page.evaluate(
+            """async () => {
+                const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+                for (let round = 0; round < 2; round++) {
+                    await kernel.requestExecute({ code: "", silent: true }).done;
+                    await new Promise(requestAnimationFrame);
+                }
+            }"""
+        )
+
+    def centre(self, target: Locator) -> tuple[float, float]:
+        """Scroll to a part of a widget, and find its middle. A redraw may replace it meanwhile."""
+        measure = """part => {
+            part.scrollIntoView({ block: "nearest" });
+            const box = part.getBoundingClientRect();
+            return part.isConnected && [box.x + box.width / 2, box.y + box.height / 2];
+        }"""
+        while not (middle := target.evaluate(measure)):
+            pass
+        return middle[0], middle[1]
+
     def drag(self, target: Locator, across: float, down: float = 0) -> None:
-        target.scroll_into_view_if_needed()
-        box = target.bounding_box()
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        x, y = self.centre(target)
         self.page.mouse.move(x, y)
         self.page.mouse.down()
         self.page.mouse.move(x + across, y + down, steps=5)

@@ -9,6 +9,7 @@ import nbformat
 import pytest
 
 import ols_widgets as ols
+from ols_widgets.drawing import svg
 from ols_widgets.exercises import contents
 from ols_widgets.server import VIEW
 from ols_widgets.tables import Report
@@ -21,31 +22,52 @@ EXHIBITS = {"3.1": 2, "3.2": 4, "3.3": 4, "3.4": 7, "3.5": 8}
 WIDGETS = [name for name in ols.__all__ if ols._HOMES[name].startswith("widgets.")]
 
 # Chapter, widget, the controls to set by their labels, and the figures that the text then quotes.
+# Where the text's point is that a figure stays, words follow that show the controls to have acted.
 TOURS = [
-    (0, "SumOfSquares", {"Go to the minimum": 1}, "670191"),
-    (1, "MatrixProduct", {"Entry": "X'Y: ones × WEIGHT"}, "17359 289.2"),
+    (0, "SumOfSquares", {"Go to the minimum": 1}, "670191", "This is the minimum: S(b) = 670191"),
+    (1, "MatrixProduct", {"Entry": "X'Y: ones × WEIGHT"}, "17359 289.2", "= 17359. This entry"),
     (2, "SelectVariables", {"LOGSALBEGIN": True}, "0.096 0.0231 0.485 0.801"),
     (2, "SelectVariables", {"LOGSALBEGIN": True, "GENDER": True}, "0.0396 0.412 0.802"),
     (2, "SelectVariables", {"PREVEXP": True, "Added variable": "PREVEXP"}, "0.000464 0.000218"),
-    (3, "SumOfSquares", {"Go to the minimum": 1, "Collinearity": 0.99}, "minimum"),
-    (4, "Projection", {"Trial, along x₁": 0, "Trial, along x₂": 0, "Tilt": 0}, "4.018"),
-    (4, "Projection", {"Show": "real data", "Add x₁ to x₂": 1}, "plane"),
-    (4, "Projection", {"y₁": 1, "y₂": 2, "y₃": 4, "an axis per observation": True}, "plane"),
+    (
+        3,
+        "SumOfSquares",
+        {"Go to the minimum": 1, "Collinearity": 0.99},
+        "",
+        "This is the minimum: S(b) = 670191",
+        "The points are slid",
+    ),
+    (
+        4,
+        "Projection",
+        {"Trial, along x₁": 0, "Trial, along x₂": 0, "Tilt": 0},
+        "4.018",
+        "now ŷ itself",
+    ),
+    (4, "Projection", {"Show": "real data", "Add x₁ to x₂": 1}, "", "LOGSALBEGIN*", "e'e = 14.89"),
+    (
+        4,
+        "Projection",
+        {"y₁": 1, "y₂": 2, "y₃": 4, "an axis per observation": True},
+        "",
+        "e'e = 0. ",
+        "obs. 3",
+    ),
     (4, "Rescale", {"EDUC ×": 10}, "0.03781 0.003781 0.7518"),
     (4, "Rescale", {"Preset": "centre"}, "10.36"),
     (4, "Rescale", {"Preset": "standardise"}, "0.1091 0.265"),
     (4, "Rescale", {"Preset": "orthogonalise"}, "0.09596"),
-    (4, "Rescale", {"Share mixed in": 0.98}, "0.7518"),
+    (4, "Rescale", {"Share mixed in": 0.98}, "0.7518", ">0.98<"),
     (4, "Rescale", {"Share mixed in": 1}, "singular"),
-    (5, "Sampling", {"Break": "nothing", "Draw again": 0, "Rows, n": "474"}, "94.7 0.95"),
-    (5, "Sampling", {"Break": "zero mean (2)"}, "94.7%"),
+    (5, "Sampling", {}, "94.7 0.95"),
+    (5, "Sampling", {"Break": "zero mean (2)"}, "94.7%", "✗ fails"),
     (5, "Sampling", {"Break": "equal variances (3)"}, "77.6%"),
     (5, "Sampling", {"Break": "no correlation (4)"}, "66.0%"),
     (5, "Sampling", {"Break": "the model (6): omit a variable"}, "48.3%"),
     (5, "Sampling", {"Break": "normality (7): heavy tails"}, "95.3%"),
-    (5, "GaussMarkov", {"Share of D": -1, "Direction c (°)": 90}, "1.86"),
+    (5, "GaussMarkov", {"Share of D": -1, "Direction c (°)": 90}, "1.86", ">207.7<"),
     (5, "GaussMarkov", {"Rival": "two end points"}, "5.48"),
-    (5, "GaussMarkov", {"Rival": "b shrunk by a fifth"}, "0.8 biased"),
+    (5, "GaussMarkov", {"Rival": "b shrunk by a fifth"}, "0.8 biased", ">0.8<", "AX ≠ I"),
     (6, "DegreesOfFreedom", {"Coefficients, k": 10}, "0.50"),
     (6, "Leverage", {"DBH": 6.1, "WEIGHT": 0}, "0.021"),
     (6, "Leverage", {"DBH": 99}, "0.473"),
@@ -167,9 +189,16 @@ def test_no_output_hangs_on_round_off(chapter):
     assert not re.findall(r"-0\.0*(?!\d)|e-\d\d|\.\d{9}|dtype|np\.", printed)
 
 
-@pytest.mark.parametrize(("chapter", "name", "steps", "quoted"), TOURS)
-def test_a_widget_does_what_the_text_says(chapter, name, steps, quoted):
+def on_screen(widget):
+    drawn = svg.render(widget.scene)
+    return drawn["message"] + drawn["details"] + "".join(re.findall(">[^<]+<", drawn["picture"]))
+
+
+@pytest.mark.parametrize("tour", TOURS, ids=lambda tour: f"{tour[1]}: {', '.join(tour[2])}")
+def test_a_widget_does_what_the_text_says(tour):
+    chapter, name, steps, quoted, *signs = tour
     widget = getattr(ols, name)()
+    opening = on_screen(widget)
     keys = {control.description: key for key, control in widget.controls.items()}
     for label, value in steps.items():
         assert f"**{label}**" in prose(chapter)
@@ -181,12 +210,17 @@ def test_a_widget_does_what_the_text_says(chapter, name, steps, quoted):
     for figure in quoted.split():
         assert figure in shown
         assert figure in prose(chapter)
+    for sign in signs:
+        assert sign in on_screen(widget)
+        assert sign not in opening
+    if steps and not signs:  # Or the tour would pass with its controls dead.
+        assert not all(figure in opening for figure in quoted.split())
 
 
 @each_chapter
 def test_every_decimal_in_the_text_is_in_a_cell_an_output_or_a_tour(chapter):
-    sources = [quoted for place, _, _, quoted in TOURS if place == chapter]
-    sources += [str(steps) for place, _, steps, _ in TOURS if place == chapter]
+    sources = [quoted for place, _, _, quoted, *_ in TOURS if place == chapter]
+    sources += [str(steps) for place, _, steps, *_ in TOURS if place == chapter]
     for cell in cells(chapter, "code"):
         sources.append(cell.source)
         for output in cell.outputs:
@@ -219,6 +253,7 @@ def test_the_guide_links_every_chapter_and_names_real_headings():
             assert rf"\tag{{{number}}}" in section.split("\n## ")[0]
 
 
+@pytest.mark.slow
 def test_running_a_notebook_twice_stores_the_same_file_with_a_picture(tmp_path):
     path = tmp_path / "99_trial.ipynb"
     cell = nbformat.v4.new_code_cell("import ols_widgets as ols\nols.MatrixProduct()")

@@ -5,12 +5,14 @@ import re
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 import ols_widgets as ols
+from ols_widgets import authoring
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -26,7 +28,7 @@ def test_the_wheel_holds_the_course_and_no_solutions(tmp_path):
     expected |= {
         f"exercises/text/{path.name}" for path in ROOT.glob("ols_widgets/exercises/text/*")
     }
-    expected |= {"widgets/shell.js", "widgets/shell.css"}
+    expected |= {"py.typed", "widgets/shell.js", "widgets/shell.css"}
     assert {name for name in files if not name.endswith(".py")} == expected
     assert len([name for name in files if name.endswith(".ipynb")]) == 11
     assert not any(b"BEGIN SOLUTION" in path.read_bytes() for path in site.rglob("*.ipynb"))
@@ -45,8 +47,16 @@ def test_imports_run_one_way():
     assert subprocess.run([sys.executable, "-X", "utf8", "-c", check], cwd=ROOT).returncode == 0
 
 
+def test_a_class_name_means_one_thing():
+    sources = (path.read_text(encoding="utf-8") for path in ROOT.glob("ols_widgets/**/*.py"))
+    counts = Counter(name for text in sources for name in re.findall(r"(?m)^class (\w+)", text))
+    assert [name for name, count in counts.items() if count > 1] == []
+
+
 def test_every_public_name_is_documented():
     manual = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
+    assert [name for name in authoring.__all__ if not re.search(rf"`{name}\b", guide)] == []
     public = [*ols.__all__, *(name for name in dir(ols.Fit) if not name.startswith("_"))]
     assert [name for name in public if not re.search(rf"`(ols\.)?{name}\b", manual)] == []
     assert all(getattr(ols, name).__doc__ for name in ols.__all__)
@@ -56,8 +66,9 @@ def examples(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-# The teaching page's examples are the cells of an assignment, which tests/grading releases.
-RUNNABLE = [page for page in PAGES if examples(page) and page.name != "teaching.md"]
+# tests/grading releases the teaching page's cells, and test_authoring.py follows the other page.
+ELSEWHERE = ("teaching.md", "authoring.md")
+RUNNABLE = [page for page in PAGES if examples(page) and page.name not in ELSEWHERE]
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from ols_widgets import cli, course
-from ols_widgets.inputs.shipped import shipped
+from ols_widgets import chapters, cli
+from ols_widgets.shipped import shipped
 
 FIRST = "00_start_here.ipynb"
 
@@ -13,31 +13,31 @@ FIRST = "00_start_here.ipynb"
 def release(tmp_path, monkeypatch):
     """A copy of the shipped chapters that a test may revise."""
     folder = shutil.copytree(shipped("notebooks"), tmp_path / "release")
-    monkeypatch.setattr(course, "shipped", lambda _: folder)
+    monkeypatch.setattr(chapters, "shipped", lambda _: folder)
     return folder
 
 
 def test_only_chapters_are_copied(release, tmp_path):
-    copied, outdated = course.copy_chapters(tmp_path / "mine")
+    copied, outdated = chapters.copy_chapters(tmp_path / "mine")
     assert (copied[0], outdated) == (FIRST, [])
-    assert {path.name for path in (tmp_path / "mine").iterdir()} == {*copied, course.RECORD}
+    assert {path.name for path in (tmp_path / "mine").iterdir()} == {*copied, chapters.RECORD}
 
 
 def test_a_students_file_is_kept_and_only_a_new_release_is_announced(release, tmp_path):
     mine = tmp_path / "mine"
-    course.copy_chapters(mine)
+    chapters.copy_chapters(mine)
     (mine / FIRST).write_text("my work")
-    assert course.copy_chapters(mine) == ([], [])
+    assert chapters.copy_chapters(mine) == ([], [])
 
     revised = json.loads((release / FIRST).read_bytes())
     revised["cells"][0]["source"] = ["# Revised"]
     (release / FIRST).write_text(json.dumps(revised))
-    assert course.copy_chapters(mine) == ([], [FIRST])
+    assert chapters.copy_chapters(mine) == ([], [FIRST])
     assert (mine / FIRST).read_text() == "my work"
 
     (mine / FIRST).rename(mine / "old.ipynb")
-    assert course.copy_chapters(mine) == ([FIRST], [])
-    assert course.copy_chapters(mine) == ([], [])
+    assert chapters.copy_chapters(mine) == ([FIRST], [])
+    assert chapters.copy_chapters(mine) == ([], [])
 
 
 @pytest.mark.parametrize("words, folder", [([], "my-course"), (["é d"], "é d")])

@@ -5,22 +5,28 @@ decides the fit, so those few rows are refitted instead.
 """
 
 import math
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
-from ols_widgets.core.rows import Rows
-from ols_widgets.core.sample import Array
+from ols_widgets.core.arrays import Array
+from ols_widgets.core.solver.basis import Basis
+from ols_widgets.core.solver.from_rows import Rows
 from ols_widgets.errors import DataError
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ols_widgets.core.fit import Fit
 
 MEASURES = ("leverage", "studentized", "rstudent", "cooks_d", "dffits")
 _CANCELS = 1e-6
+
+
+class Influence(NamedTuple):
+    """An entry per observation in each; `dfbetas` has a row of them per coefficient."""
+
+    leverage: Array
+    studentized: Array
+    rstudent: Array
+    cooks_d: Array
+    dffits: Array
+    dfbetas: Array
 
 
 def _without(rows: Rows, i: int) -> Rows | None:
@@ -44,7 +50,7 @@ def _diagonals(rows: Rows) -> tuple[Array, Array]:
         if _is_alone(rows, i) or (rest := _without(rows, i)) is None:
             m[i] = 0.0
         else:
-            m[i] = 1 / (1 + rest.basis.quadratic((rows.values[:, i] * rest.scale)[None, :-1])[0])
+            m[i] = 1 / (1 + rest.basis.quadratic(rows.values[None, :-1, i])[0])
         h[i] = 1 - m[i]
     return h, m
 
@@ -59,61 +65,48 @@ def leverage(rows: Rows) -> Array:
     return _diagonals(rows)[0]
 
 
-def hat_block(fit: "Fit", which: Array) -> Array:
-    """The entries of H in these rows and the same columns."""
-    Qt = fit._basis[0][:, which]
-    return Qt.T @ Qt
-
-
-def measures(fit: "Fit", which: slice | list[int] = slice(None), dfbetas: bool = True) -> Array:
+def measures(rows: Rows, which: slice | list[int] = slice(None), dfbetas: bool = True) -> Array:
     """The MEASURES and then each DFBETAS, with a column per observation. NaN where undefined."""
-    rows, n, k = fit._rows, fit.n, fit.k
+    n, k = rows.n, rows.k
     h, m = (diagonal[which] for diagonal in _diagonals(rows))
     m[m == 0] = np.nan
     e, residual_ss = rows.e[which], rows.solution.residual_ss or math.nan
     deleted = e / m  # the error in predicting each row from the others
 
     left = residual_ss - e * deleted  # e'e without each row
-    for i in np.flatnonzero(left < _CANCELS * residual_ss).tolist() if n > k + 1 else ():
-        rest = _without(rows, np.arange(n)[which][i])
-        left[i] = rest.solution.residual_ss * (rows.scale[-1] / rest.scale[-1]) ** 2 if rest else 0
+    if n > k + 1:
+        for i in np.flatnonzero(left < _CANCELS * residual_ss).tolist():
+            left[i] = _residual_ss_without(rows, np.arange(n)[which][i])
     s_without = np.sqrt(np.where(left > 0, left, np.nan) / (n - k - 1 or math.nan))
 
-    result = np.empty((len(MEASURES) + k * dfbetas, len(e)))
-    result[0] = h
-    result[1] = e / np.sqrt(m * (residual_ss / max(n - k, 1)))
-    result[2] = e / (s_without * np.sqrt(m))
-    result[3] = result[1] ** 2 * h / (k * m)
-    result[4] = result[2] * np.sqrt(h / m)
+    studentized = e / np.sqrt(m * (residual_ss / max(n - k, 1)))
+    rstudent = e / (s_without * np.sqrt(m))
+    result = np.empty((len(MEASURES) + (k if dfbetas else 0), len(e)))
+    result[0], result[1], result[2] = h, studentized, rstudent
+    result[3] = studentized**2 * h / (k * m)  # Cook's D
+    result[4] = rstudent * np.sqrt(h / m)  # DFFITS
     if dfbetas:
-        per_se = rows.basis.T / np.sqrt(rows.solution.inverse.diagonal())[:, None]
+        per_se = rows.basis.scaled_T / np.sqrt(rows.solution.inverse.diagonal())[:, None]
         np.matmul(per_se, rows.basis.Qt[:, which], out=result[5:])
         result[5:] *= deleted / s_without
     return result
 
 
-def table(fit: "Fit") -> "pd.DataFrame":
-    import pandas as pd
-
-    columns = _column_labels(fit.names).view()
-    return pd.DataFrame(measures(fit).T, index=fit.sample.rows, columns=columns, copy=False)
-
-
-@lru_cache(maxsize=8)
-def _column_labels(names: tuple[str, ...]) -> "pd.Index":
-    """Kept, because pandas takes longer to make an index of text than the measures take."""
-    import pandas as pd
-
-    return pd.Index([*MEASURES, *(f"dfbetas_{name}" for name in names)])
+def _residual_ss_without(rows: Rows, i: int) -> float:
+    """e'e of the other rows, on the scale of `rows`. 0 if they cannot determine b."""
+    rest = _without(rows, i)
+    if rest is None:
+        return 0.0
+    return rest.solution.residual_ss * (rows.scale[-1] / rest.scale[-1]) ** 2
 
 
-def change_in_b(fit: "Fit", i: int) -> Array:
-    """b less the b that the other rows give, k."""
-    (Qt, T), h = fit._basis, fit.leverage[i]
-    return T @ Qt[:, i] * (fit.e[i] / (1 - h) if h < 1 else math.nan)
+def change_in_b(basis: Basis, i: int, e: float, h: float) -> Array:
+    """b less the b that the other rows give, k. Row i has residual e and leverage h."""
+    deleted = e / (1 - h) if h < 1 else math.nan
+    return basis.T @ basis.Qt[:, i] * deleted
 
 
-def covariance_ratio(fit: "Fit", h: Array, studentized: Array) -> Array:
+def covariance_ratio(h: Array, studentized: Array, n: int, k: int) -> Array:
     """det(cov) without each row, over det(cov) with it."""
-    df = fit.n - fit.k
-    return ((df - studentized**2) / (df - 1 or math.nan)) ** fit.k / np.where(h < 1, 1 - h, np.nan)
+    s2_ratio = (n - k - studentized**2) / (n - k - 1 or math.nan)
+    return s2_ratio**k / np.where(h < 1, 1 - h, np.nan)

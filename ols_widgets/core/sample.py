@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
-from numpy.typing import NDArray
+from ols_widgets.core.arrays import Array
 
-Array = NDArray[Any]
+if TYPE_CHECKING:
+    import pandas as pd
+
+RowLabels: TypeAlias = "pd.Index | None"
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,10 @@ class Sample:
     """
 
     y_name: str = "y"
-    rows: Any = None
+    rows: RowLabels = None
     notes: tuple[str, ...] = ()
-    encode: Callable[[Any], tuple[Array, Any]] | None = None
+    encode: Callable[[object], tuple[Array, RowLabels]] | None = None
+
+    def label(self, i: int) -> str:
+        """What the user calls the observation at position i."""
+        return str(i if self.rows is None else self.rows[i])

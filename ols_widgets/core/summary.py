@@ -2,15 +2,25 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
+from ols_widgets.core.estimates import Estimates
 from ols_widgets.tables import UNDEFINED, Report, Table, fixed, number, probability
 
-if TYPE_CHECKING:
-    from ols_widgets.core.fit import Fit
+
+class Share(NamedTuple):
+    """One kind of R²: the attribute of a fit that holds it, its name for a reader, its value."""
+
+    key: str
+    label: str
+    value: float
 
 
-def caveats(fit: "Fit") -> Iterator[str]:
+def notes(fit: Estimates) -> tuple[str, ...]:
+    return (*fit.sample.notes, *_caveats(fit))
+
+
+def _caveats(fit: Estimates) -> Iterator[str]:
     if fit.n == fit.k:
         yield (
             f"With n = k = {fit.n} the fit passes through every point and no degrees of freedom "
@@ -38,11 +48,22 @@ def caveats(fit: "Fit") -> Iterator[str]:
         )
 
 
-def goodness(fit: "Fit") -> dict[str, float]:
-    """The kinds of R² that apply to this model, by name."""
+def r_squared(fit: Estimates, name: str = "R²") -> list[Share]:
+    """The R² to show: one in a model with a constant, and otherwise both definitions."""
     if fit.has_constant:
-        return {"R²": fit.r2, "adjusted R²": fit.r2_adjusted}
-    return {"R² (book)": fit.r2, "R² (uncentred)": fit.r2_uncentered}
+        return [Share("r2", name, fit.r2)]
+    return [
+        Share("r2", f"{name} (book)", fit.r2),
+        Share("r2_uncentered", f"{name} (uncentred)", fit.r2_uncentered),
+    ]
+
+
+def goodness(fit: Estimates, name: str = "R²", adjusted: str = "adjusted R²") -> list[Share]:
+    """The two figures that sum up a fit. Adjusted R² is one of them if there is a constant."""
+    shares = r_squared(fit, name)
+    if fit.has_constant:
+        shares.append(Share("r2_adjusted", adjusted, fit.r2_adjusted))
+    return shares
 
 
 def variation(s: float, mean: float) -> float:
@@ -50,13 +71,13 @@ def variation(s: float, mean: float) -> float:
     return 100 * s / mean if mean else math.nan
 
 
-def report(fit: "Fit") -> Report:
+def report(fit: Estimates) -> Report:
     rows = [
         (name, number(b, 6), number(se, 6), fixed(t, 2), probability(p))
         for name, b, se, t, p in zip(fit.names, fit.b, fit.se, fit.t, fit.p, strict=True)
     ]
     figures = [f"n = {fit.n}", f"k = {fit.k}", f"s = {number(fit.s, 6)}"]
-    figures += [f"{name} = {fixed(value, 4)}" for name, value in goodness(fit).items()]
+    figures += [f"{share.label} = {fixed(share.value, 4)}" for share in goodness(fit)]
     title = f"Least squares fit of {fit.sample.y_name}"
     table = Table(title, ("", "b", "std. error", "t", "p"), rows)
-    return Report([table], [", ".join(figures), *fit.notes])
+    return Report([table], [", ".join(figures), *notes(fit)])

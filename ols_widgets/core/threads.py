@@ -8,15 +8,18 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING
 
-from ols_widgets.core.sample import Array
+from ols_widgets.core.arrays import Array
+
+if TYPE_CHECKING:
+    from threadpoolctl import ThreadpoolController
 
 _setting = threading.Lock()
 
 
 @cache
-def _blas() -> Any:
+def _blas() -> "ThreadpoolController":
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController().select(user_api="blas")

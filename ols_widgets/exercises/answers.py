@@ -1,10 +1,13 @@
 """The three kinds of answer that an exercise can ask for."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ols_widgets.exercises.choices import chosen
 from ols_widgets.exercises.compare import is_blank
 from ols_widgets.exercises.mistakes import MISTAKES, Mistake
 from ols_widgets.exercises.verdict import BLANK, RIGHT, Entry, Verdict, judge, judge_value
@@ -19,7 +22,13 @@ class Computed:
     quantity: str
     entry: Entry = None
 
-    def judge(self, answer: Any, before: "list[tuple[Answer, Any]]") -> Verdict:
+    def __post_init__(self) -> None:
+        # A key that cannot be worked out then fails for its author, and not for a student.
+        right = self.working[self.quantity]
+        if self.entry is not None:
+            np.asarray(right)[self.entry]
+
+    def judge(self, answer: object, before: "Earlier") -> Verdict:
         earlier = {
             other.quantity: given
             for other, given in before
@@ -30,16 +39,13 @@ class Computed:
 
 @dataclass(frozen=True)
 class Value:
-    """Any other number or array. `traps` maps a mistake's key, or a sentence, to what it gives."""
+    """Any other number or array. `traps` maps a Mistake, a key or a sentence to what it gives."""
 
-    right: Any
-    traps: Mapping[str, Any] = field(default_factory=dict)
+    right: ArrayLike
+    traps: Mapping[Any, ArrayLike] = field(default_factory=dict)
 
-    def judge(self, answer: Any, before: "list[tuple[Answer, Any]]") -> Verdict:
-        mistaken = [
-            (MISTAKES.get(text) or Mistake("other", "Other", text), value)
-            for text, value in self.traps.items()
-        ]
+    def judge(self, answer: object, before: "Earlier") -> Verdict:
+        mistaken = [(_mistake(trap), value) for trap, value in self.traps.items()]
         return judge_value(answer, self.right, mistaken)
 
 
@@ -49,29 +55,29 @@ class Choice:
     def __init__(self, right: str, **reasons: str) -> None:
         self.right, self.reasons = set(right), reasons
 
-    def judge(self, answer: Any, before: "list[tuple[Answer, Any]]") -> Verdict:
+    def judge(self, answer: object, before: "Earlier") -> Verdict:
         if is_blank(answer):
             return BLANK
         options = sorted({*self.right, *self.reasons})
-        chosen = _letters(answer)
-        if not chosen or not chosen <= set(options):
+        theirs = chosen(answer, options)
+        if not theirs:
             letters = ", ".join(f'"{letter}"' for letter in options)
             return Verdict("unreadable", f"Choose from {letters}, with the quotation marks.")
-        if chosen == self.right:
+        if theirs == self.right:
             return RIGHT
-        if len(self.right) == 1 < len(chosen):
+        if len(self.right) == 1 < len(theirs):
             return Verdict("wrong shape", "Choose one option only.")
-        if wrong := sorted(chosen - self.right):
+        if wrong := sorted(theirs - self.right):
             return Verdict("wrong", f"Not {wrong[0]}. {self.reasons[wrong[0]]}")
         return Verdict("wrong", "What you chose is right, but it is not all.")
 
 
 Answer = Computed | Value | Choice
+# The exercise's earlier questions, each with what the student gave.
+Earlier = Sequence[tuple[Answer, object]]
 
 
-def _letters(answer: Any) -> set[str]:
-    """The letters in "B", "(b)", "a and c" or ["a", "c"]."""
-    parts = answer if isinstance(answer, list | tuple | set) else [answer]
-    if not all(isinstance(part, str) for part in parts):
-        return set()
-    return set(re.sub(r"\band\b|\W", "", " ".join(parts).lower()))
+def _mistake(trap: Mistake | str) -> Mistake:
+    if isinstance(trap, Mistake):
+        return trap
+    return MISTAKES.get(trap) or Mistake("other", "Other", trap)

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from ols_widgets.core.sample import Array
+from ols_widgets.core.arrays import Array
 
 ROUND_OFF = 1e-7
 NEAR = (5e-6, 5e-5, 5e-4)
 ZERO = 1e-10
 
 
-def is_blank(answer: Any) -> bool:
+def is_blank(answer: object) -> bool:
     """Whether the answer is still a placeholder: None, `...`, or a list that holds one."""
     if isinstance(answer, list | tuple):
         return any(is_blank(item) for item in answer)

@@ -1,6 +1,7 @@
-"""The exercises in text/, one Markdown file per chapter. docs/exercises.md gives the format."""
+"""Finding an exercise by its id, in the chapters' files in text/ or in an instructor's own."""
 
-import re
+import os
+from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -10,70 +11,101 @@ import numpy as np
 
 import ols_widgets
 from ols_widgets.errors import DataError
-from ols_widgets.exercises.answers import Choice, Computed, Value
+from ols_widgets.exercises.answers import Answer, Choice, Computed, Value
+from ols_widgets.exercises.markdown import ExerciseText, parse
+from ols_widgets.exercises.mistakes import Mistake
 from ols_widgets.exercises.sheet import Exercise
 from ols_widgets.exercises.working import Working
 
-_TEXT = Path(__file__).with_name("text")
 
+def exercise(name: str, file: str | os.PathLike[str] | None = None) -> Exercise:
+    """The exercise with this id. Display it to read it, and call `.check` with your answers.
 
-def exercise(name: str) -> Exercise:
-    """The exercise with this id. Display it to read it, and call `.check` with your answers."""
-    if not isinstance(name, str) or name not in _sources():
-        nearest = get_close_matches(str(name), _sources(), n=3) or _sources()
-        raise DataError(f"There is no exercise called {name!r}. Try {', '.join(nearest)}.")
-    return _build(name)
+    `file` is an instructor's own Markdown file. Without it, the exercise is one of the chapters'.
+    """
+    if file is None:
+        return _from_chapters(str(name))
+    path = Path(file)
+    try:
+        call = f'ols.exercise("{name}", {path.as_posix()!r})'
+        return _build(_find(str(name), _read(path)), call)
+    except DataError as error:
+        raise DataError(f"{path.name}: {error}") from error.__cause__
 
 
 def contents() -> dict[str, list[str]]:
     """The ids of each chapter's exercises, in the order of the chapter."""
-    chapters: dict[str, list[str]] = {}
-    for name, (chapter, _, _) in _sources().items():
-        chapters.setdefault(chapter, []).append(name)
-    return chapters
-
-
-def code_in(markdown: str) -> str:
-    """All the fenced Python in some Markdown, as one program."""
-    return "\n".join(re.findall(r"^```python\n(.*?)\n```$", markdown, re.MULTILINE | re.DOTALL))
+    return {chapter: list(texts) for chapter, texts in _chapters().items()}
 
 
 @cache
-def _sources() -> dict[str, tuple[str, str, str]]:
-    """The chapter, title and text of each exercise, by id."""
-    sources = {}
-    for path in sorted(_TEXT.glob("*.md")):
-        parts = re.split(r"^## ([a-z-]+): (.+)$", path.read_text(encoding="utf-8"), flags=re.M)
-        for name, title, text in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-            sources[name] = (path.stem, title, text)
-    return sources
+def _chapters() -> dict[str, dict[str, ExerciseText]]:
+    paths = Path(__file__).with_name("text").glob("*.md")
+    return {path.stem: _read(path) for path in sorted(paths)}
 
 
 @cache
-def _build(name: str) -> Exercise:
-    _, title, text = _sources()[name]
-    statement, *parts = re.split(r"^### (.+)$", text, flags=re.M)
-    sections: dict[str, list[str]] = {"Data": [], "Key": [], "Hint": [], "Solution": []}
-    for heading, body in zip(parts[::2], parts[1::2], strict=True):
-        sections[heading].append(body.strip())
-    setup, key = (code_in("\n".join(sections[heading])) for heading in ("Data", "Key"))
-    # The key runs on its own copy of the data, so nothing in the notebook can change it.
-    scope: dict[str, Any] = {"np": np, "ols": ols_widgets, "answers": {}}
-    scope |= {kind.__name__: kind for kind in (Working, Computed, Value, Choice)}
-    exec(f"{setup}\n{key}", scope)
-    (solution,) = sections["Solution"]
+def _from_chapters(name: str) -> Exercise:
+    texts = {known: text for chapter in _chapters().values() for known, text in chapter.items()}
+    return _build(_find(name, texts), f'ols.exercise("{name}")')
+
+
+def _read(path: Path) -> dict[str, ExerciseText]:
+    try:
+        return parse(path.expanduser().read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise DataError(
+            f"It cannot be opened in {path.parent.absolute()} ({error.strerror}). "
+            "Put it beside the notebook."
+        ) from None
+    except UnicodeError:
+        raise DataError("It is not saved as UTF-8. Save it again in that encoding.") from None
+
+
+def _find(name: str, texts: Mapping[str, ExerciseText]) -> ExerciseText:
+    if not texts:
+        raise DataError('It holds no exercise. Each starts with a line like "## some-id: Title".')
+    if name not in texts:
+        nearest = get_close_matches(name, texts, n=3) or texts
+        raise DataError(f"There is no exercise called {name!r}. Try {', '.join(nearest)}.")
+    return texts[name]
+
+
+def _build(text: ExerciseText, call: str) -> Exercise:
+    """`call` is the Python by which a student's cell gets this exercise."""
+    answers = _answers(text) if text.key else {}
+    variables = [f"my_{name}" for name in answers]
+    blanks = "\n".join(f"{variable} = ..." for variable in variables)
+    starter = f"{text.data}\n\n{blanks}\n\n{call}.check({', '.join(variables)})".strip()
     return Exercise(
-        title=title,
-        statement=statement.strip(),
-        hints=tuple(sections["Hint"]),
-        solution=solution,
-        answers=scope["answers"],
-        starter=_starter(name, setup, [f"my_{part}" for part in scope["answers"]]) if key else "",
-        kind="Exercise" if key else "Proof",
+        title=text.title,
+        statement=text.statement,
+        hints=text.hints,
+        solution=text.solution,
+        answers=answers,
+        starter=starter if answers else "",
+        kind="Exercise" if answers else "Proof",
     )
 
 
-def _starter(name: str, setup: str, variables: list[str]) -> str:
-    blanks = "\n".join(f"{variable} = ..." for variable in variables)
-    check = f'ols.exercise("{name}").check({", ".join(variables)})'
-    return f"{setup}\n\n{blanks}\n\n{check}".strip()
+def _answers(text: ExerciseText) -> dict[str, Answer]:
+    """The key runs on its own copy of the data, so nothing in the notebook can change it."""
+    scope: dict[str, Any] = {"np": np, "ols": ols_widgets}
+    scope |= {kind.__name__: kind for kind in (Working, Computed, Value, Choice, Mistake)}
+    for section, code in ("Data", text.data), ("Key", text.key):
+        try:
+            exec(compile(code, section, "exec"), scope)
+        except Exception as error:
+            fault = f"{type(error).__name__}: {error}"
+            raise DataError(f"The {section} of {text.title!r} fails with {fault}") from error
+    answers = scope.get("answers")
+    are_answers = isinstance(answers, dict) and all(
+        f"my_{name}".isidentifier() and isinstance(answer, Answer)
+        for name, answer in answers.items()
+    )
+    if not (answers and are_answers):
+        raise DataError(
+            f"The Key of {text.title!r} must set answers to a dict from each variable's name to a "
+            'Computed, Value or Choice, as in answers = {"slope": Value(0.5)}.'
+        )
+    return answers

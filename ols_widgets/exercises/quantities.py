@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from ols_widgets.core.inference import critical_t
-from ols_widgets.core.sample import Array
+from ols_widgets.core.arrays import Array
+from ols_widgets.core.distributions import critical_t
 
 Formula = Callable[..., Any]
 

@@ -6,7 +6,6 @@ Both display as Markdown: every front end typesets its mathematics, follows the 
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from ols_widgets.errors import DataError
 from ols_widgets.exercises.answers import Answer
@@ -60,17 +59,18 @@ class Exercise:
     kind: str
     starter: str = ""
 
-    def check(self, *in_order: Any, **by_name: Any) -> Feedback:
+    def check(self, *in_order: object, **by_name: object) -> Feedback:
         """Judge answers, given in the order of the questions or by name. Any may be left out."""
         if not self.answers:
             raise DataError("A proof has no check. Compare yours with the folded solution.")
         names = list(self.answers)
         by_name = {name.removeprefix("my_"): value for name, value in by_name.items()}
-        if len(in_order) > len(names) or not by_name.keys() <= set(names[len(in_order) :]):
+        still_open = set(names[len(in_order) :])
+        if len(in_order) > len(names) or not by_name.keys() <= still_open:
             raise DataError(f"Give each answer once, as in check({', '.join(names)}).")
         given = dict(zip(names, in_order, strict=False)) | by_name
         verdicts: dict[str, Verdict] = {}
-        before: list[tuple[Answer, Any]] = []
+        before: list[tuple[Answer, object]] = []
         for name, answer in self.answers.items():
             verdicts[f"my_{name}"] = answer.judge(given.get(name), before)
             before.append((answer, given.get(name)))

@@ -9,16 +9,18 @@ No message holds a number from the right answer, beyond its shape.
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ols_widgets.core.sample import Array
+from ols_widgets.core.arrays import Array
 from ols_widgets.exercises.compare import NEAR, Precision, as_numbers, describe_shape, is_blank
 from ols_widgets.exercises.mistakes import Mistake
-from ols_widgets.exercises.quantities import QUANTITIES, ROUTES
+from ols_widgets.exercises.quantities import QUANTITIES, ROUTES, Formula
 from ols_widgets.exercises.working import MissingInput, Working, steps_in
 
 Status = Literal[
@@ -53,7 +55,7 @@ class Verdict:
 
 RIGHT = Verdict("right", "Right.")
 BLANK = Verdict("blank", "Not attempted.")
-_FOLLOWS = Verdict("follows", "This step is right, but it carries an earlier slip forward.")
+FOLLOWS = Verdict("follows", "This step is right, but it carries an earlier slip forward.")
 _TOO_ROUNDED = Verdict(
     "too rounded",
     "With so few digits, the right answer cannot be told from a near miss. Give more digits.",
@@ -61,12 +63,12 @@ _TOO_ROUNDED = Verdict(
 
 
 def judge(
-    answer: Any,
+    answer: object,
     quantity: str,
     working: Working,
     *,
     entry: Entry = None,
-    earlier: Mapping[str, Any] | None = None,
+    earlier: Mapping[str, object] | None = None,
 ) -> Verdict:
     """Judge an answer to a quantity in `QUANTITIES`, or to one `entry` (an index) of it.
 
@@ -76,28 +78,36 @@ def judge(
     verdict = _judge(answer, quantity, working, entry)
     if verdict.status in ("right", "blank", "unreadable") or not earlier:
         return verdict
-    for formula in (QUANTITIES[quantity].formula, *ROUTES.get(quantity, ())):
-        try:
-            theirs = _usable(earlier, set(steps_in(formula)) - {quantity}, working)
-            # Some routes hold only in a model with a constant.
-            if not theirs or not _judge(working.evaluate(formula), quantity, working, None).right:
-                continue
-            followed = working.given(**theirs)
-            value = followed.evaluate(formula)
-            if formula is not QUANTITIES[quantity].formula:
-                followed = followed.given(**{quantity: value})
-            if np.isfinite(value).all() and _judge(answer, quantity, followed, entry).right:
-                sound = all(_judge(theirs[name], name, working, None).right for name in theirs)
-                return RIGHT if sound else _FOLLOWS
-        except ValueError:  # Their own X'X is singular, say, so nothing follows from it.
-            continue
+    for route in (QUANTITIES[quantity].formula, *ROUTES.get(quantity, ())):
+        with suppress(ValueError):  # Their own X'X is singular, say, so nothing follows from it.
+            theirs = _usable(earlier, set(steps_in(route)) - {quantity}, working)
+            followed = _follow(route, quantity, working, theirs)
+            if followed and _judge(answer, quantity, followed, entry).right:
+                are_sound = all(_judge(theirs[name], name, working, None).right for name in theirs)
+                return RIGHT if are_sound else FOLLOWS
     return verdict
 
 
+def _follow(
+    route: Formula, quantity: str, working: Working, theirs: dict[str, Array]
+) -> Working | None:
+    """The working as it goes on by this route from their own values, or None if it cannot."""
+    # Some routes hold only in a model with a constant.
+    if not theirs or not _judge(working.evaluate(route), quantity, working, None).right:
+        return None
+    followed = working.given(**theirs)
+    value = followed.evaluate(route)
+    if not np.isfinite(value).all():
+        return None
+    return (
+        followed if route is QUANTITIES[quantity].formula else followed.given(**{quantity: value})
+    )
+
+
 def judge_value(
-    answer: Any,
-    right: Any,
-    mistaken: Iterable[tuple[Mistake, Any]] = (),
+    answer: object,
+    right: ArrayLike,
+    mistaken: Iterable[tuple[Mistake, ArrayLike]] = (),
     precision: Precision | None = None,
 ) -> Verdict:
     """Judge an answer against a value, and against pairs of a mistake and what it would give.
@@ -114,33 +124,37 @@ def judge_value(
     if precision.same(given, value):
         return RIGHT
     rivals = _rivals(mistaken, given.shape, value, precision)
+    is_count = isinstance(right, int)
+    has_one_digit = not is_count and precision.rounds_to(given, value, digits=1)
     # A round guess such as 1 is the rounding of too many values to be evidence of any of them.
-    suspects = [pair for pair in rivals if given.ndim or precision.near(given, pair[1], 0.01)]
-    count = isinstance(right, int)
-    # From strict to loose: the first test that anything passes decides.
-    tests: list[Callable[[Array, Array], bool]] = [precision.same]
-    if not count:
-        tests = [precision.rounds_to, *(partial(precision.near, share=share) for share in NEAR)]
-    for agrees in tests:
+    suspects = [
+        (m, wrong) for m, wrong in rivals if given.ndim or precision.near(given, wrong, 0.01)
+    ]
+    for agrees in _tests(precision, is_count):  # The first test that anything passes decides.
         mistake = next((mistake for mistake, wrong in suspects if agrees(given, wrong)), None)
         if agrees(given, value):
             doubt = mistake or any(precision.rounds_to(given, wrong, 1) for _, wrong in rivals)
             return _TOO_ROUNDED if doubt else RIGHT
-        if mistake and not count and precision.rounds_to(given, value, digits=1):
-            return _TOO_ROUNDED
         if mistake:
-            return Verdict("mistake", mistake.message, mistake)
+            return _TOO_ROUNDED if has_one_digit else Verdict("mistake", mistake.message, mistake)
     if given.shape != value.shape:
         found = describe_shape(given.shape)
         return Verdict("wrong shape", f"The answer should be {wanted}, but you gave {found}.")
     if not np.isfinite(given).all():
         return Verdict("wrong", "This holds NaN or infinity. Look for the step where it enters.")
-    if not count and precision.rounds_to(given, value, digits=1):
+    if has_one_digit:
         return _TOO_ROUNDED
     return Verdict("wrong", "This is not right, and it matches none of the usual mistakes.")
 
 
-def _judge(answer: Any, name: str, working: Working, entry: Entry) -> Verdict:
+def _tests(precision: Precision, is_count: bool) -> list[Callable[[Array, Array], bool]]:
+    """The ways in which an answer can agree with a value, from strict to loose."""
+    if is_count:
+        return [precision.same]
+    return [precision.rounds_to, *(partial(precision.near, share=share) for share in NEAR)]
+
+
+def _judge(answer: object, name: str, working: Working, entry: Entry) -> Verdict:
     right, quantity = working[name], QUANTITIES[name]
 
     def pick(value: Any) -> Any:
@@ -152,7 +166,7 @@ def _judge(answer: Any, name: str, working: Working, entry: Entry) -> Verdict:
         size = None
     precision = Precision(pick(size) if isinstance(size, np.ndarray) else size, quantity.one_unit)
 
-    def mistaken() -> Iterable[tuple[Mistake, Any]]:
+    def mistaken() -> Iterable[tuple[Mistake, ArrayLike]]:
         for mistake, value in working.mistaken(name):
             if entry is None or np.shape(value) == np.shape(right):
                 yield mistake, pick(value)
@@ -168,7 +182,7 @@ def _judge(answer: Any, name: str, working: Working, entry: Entry) -> Verdict:
     return verdict
 
 
-def _usable(earlier: Mapping[str, Any], needed: set[str], working: Working) -> dict[str, Array]:
+def _usable(earlier: Mapping[str, object], needed: set[str], working: Working) -> dict[str, Array]:
     """The needed answers that have the right shape, are finite and are not all zero."""
     usable = {}
     for name in earlier.keys() & needed:
@@ -181,7 +195,10 @@ def _usable(earlier: Mapping[str, Any], needed: set[str], working: Working) -> d
 
 
 def _rivals(
-    mistaken: Iterable[tuple[Mistake, Any]], shape: tuple[int, ...], right: Array, by: Precision
+    mistaken: Iterable[tuple[Mistake, ArrayLike]],
+    shape: tuple[int, ...],
+    right: Array,
+    by: Precision,
 ) -> list[tuple[Mistake, Array]]:
     """The mistakes that give finite numbers of this shape, other than the right ones."""
     values = ((mistake, np.asarray(value, dtype=float).squeeze()) for mistake, value in mistaken)

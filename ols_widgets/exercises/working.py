@@ -1,15 +1,17 @@
 """A calculation from X and y to any quantity, in which any step can be replaced."""
 
-from collections.abc import Iterator
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property, lru_cache
 from inspect import signature
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ols_widgets.core.fit import Fit, fit
 from ols_widgets.errors import DataError
 from ols_widgets.exercises.mistakes import MISTAKES, Mistake
+from ols_widgets.exercises.mistakes.mistake import Slip
 from ols_widgets.exercises.quantities import INPUTS, QUANTITIES, Formula
 
 # The textbook formulas for these lose digits on ill-conditioned data. The solver does not.
@@ -29,10 +31,21 @@ class Working:
         Working(X, y).given(e=their_e)["s2"]              # s² from somebody's own residuals
         Working(residual_ss=90.0, n=12, k=3)["s2"]        # from a printout, without the rows
 
-    X is taken exactly as given, so it holds the column of ones. Vectors are 1-D.
+    X is taken exactly as given, so it holds the column of ones. Vectors are 1-D. `mistakes` are
+    looked for before the catalogue's own.
     """
 
-    def __init__(self, X: Any = None, y: Any = None, **known: Any) -> None:
+    def __init__(
+        self,
+        X: ArrayLike | None = None,
+        y: ArrayLike | None = None,
+        *,
+        mistakes: Iterable[Mistake] = (),
+        **known: Any,
+    ) -> None:
+        self.mistakes = tuple(mistakes)
+        for mistake in self.mistakes:
+            _check_own(mistake)
         known = {name: v for name, v in {"X": X, "y": y, **known}.items() if v is not None}
         for name in known:
             _require_known(name)
@@ -42,6 +55,7 @@ class Working:
     def given(self, **known: Any) -> "Working":
         """A copy that takes these values as they are and derives later quantities from them."""
         other = Working(**{**self._known, **known})
+        other.mistakes = self.mistakes
         for name, value in self._values.items():
             if name not in known and not known.keys() & steps_before(name):
                 other._values[name] = value
@@ -52,8 +66,7 @@ class Working:
             _require_known(name)
             if name in INPUTS:
                 raise MissingInput(f"This needs {name}=, {INPUTS[name]}.")
-            steps = set(steps_before(name))
-            if name in _FROM_SOLVER and steps & self._known.keys() == steps & {"X", "y"}:
+            if name in _FROM_SOLVER and self._rests_on_the_data(name):
                 self._values[name] = getattr(self._fit, name)
             else:
                 self._values[name] = self.evaluate(QUANTITIES[name].formula)
@@ -69,20 +82,28 @@ class Working:
 
         Mistakes in the last step come first. One made in several ways comes once for each way.
         """
-        slips = [(mistake, slip) for mistake in MISTAKES.values() for slip in mistake.slips]
+        mistakes = (*self.mistakes, *MISTAKES.values())
         for step in (name, *steps_before(name)):
-            for mistake, slip in slips:
-                if step != next(iter(slip)) or not (mistake.carries or step == name):
-                    continue
-                try:
-                    if mistake.builds_square and self["n"] > _MOST_ROWS_FOR_SQUARE:
-                        continue
-                    wrong = {changed: self.evaluate(formula) for changed, formula in slip.items()}
-                    value = self.given(**wrong)[name]
-                except (ValueError, IndexError, TypeError, ZeroDivisionError):
-                    # On these data the mistake cannot be made, or ends in an error, not a number.
-                    continue
-                yield mistake, value
+            for mistake in mistakes:
+                if mistake.carries or step == name:
+                    for slip in mistake.slips_in(step):
+                        yield from self._after(mistake, slip, name)
+
+    def _after(self, mistake: Mistake, slip: Slip, name: str) -> Iterator[tuple[Mistake, Any]]:
+        """What a slip leads to. Nothing, if these data rule it out or it ends in an error."""
+        try:
+            if mistake.builds_square and self["n"] > _MOST_ROWS_FOR_SQUARE:
+                return
+            wrong = {changed: self.evaluate(formula) for changed, formula in slip.items()}
+            value = self.given(**wrong)[name]
+        except (ValueError, IndexError, TypeError, ZeroDivisionError):
+            return
+        yield mistake, value
+
+    def _rests_on_the_data(self, name: str) -> bool:
+        """Whether a quantity comes from X and y, with no step on the way replaced."""
+        steps = set(steps_before(name))
+        return steps & self._known.keys() == steps & {"X", "y"}
 
     @cached_property
     def _fit(self) -> Fit:
@@ -105,9 +126,26 @@ def steps_in(formula: Formula) -> tuple[str, ...]:
     return tuple(steps)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _needs(formula: Formula) -> tuple[str, ...]:
     return tuple(signature(formula).parameters)
+
+
+def _check_own(mistake: Mistake) -> None:
+    """Refuse an author's mistake that could never be recognised, or that takes one of our keys."""
+    if not isinstance(mistake, Mistake):
+        raise DataError(f"mistakes is a list of Mistake objects, but it holds {mistake!r}.")
+    if mistake.key in MISTAKES:
+        raise DataError(f"The catalogue already has a mistake {mistake.key!r}. Choose another key.")
+    for slip in mistake.slips:
+        if not (isinstance(slip, dict) and slip and all(map(callable, slip.values()))):
+            raise DataError(
+                f"The slips of {mistake.key!r} must be a list of dicts, each from a quantity to "
+                'its wrong formula, as in [{"s2": lambda residual_ss, n: residual_ss / n}].'
+            )
+        for changed, formula in slip.items():
+            for name in (changed, *_needs(formula)):
+                _require_known(name)
 
 
 def _require_known(name: str) -> None:

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import nbformat
 
+from ols_widgets.assignments.ids import PLACEHOLDER
 from ols_widgets.errors import DataError
-from ols_widgets.grading import confine
 from ols_widgets.grading.course import Course, write
 from ols_widgets.grading.gradebook import open_gradebook
 from ols_widgets.grading.marking import mark
 from ols_widgets.grading.paper import Paper, Result
 from ols_widgets.grading.release import fingerprint, open_source, refuse_leaks
-from ols_widgets.grading.runner import Launcher, scratch_folder
-from ols_widgets.grading.student import PLACEHOLDER
+from ols_widgets.grading.sandbox import confine
+from ols_widgets.grading.sandbox.runner import Launcher, scratch_folder
 
 # Several ids, so that a solution with numbers typed in from one set of data is caught.
 TRIAL_IDS = (PLACEHOLDER, "trial-1", "trial-2")
@@ -54,7 +54,7 @@ def _require_all_marks(paper: Paper, launcher: Launcher, student_id: str) -> Non
     for test, points in paper.points("test").items():
         if abs(result.scores[test] - points) > 1e-3:
             marks = result.marks.get(test, [])
-            faults = [f"{m['name']}: {m['message']}" for m in marks if m["credit"] < 1]
+            faults = [f"{m.name}: {m.message}" for m in marks if m.credit < 1]
             raise DataError(
                 f"The source earns {result.scores[test]:g} of {points:g} points in {test!r} on the "
                 f"data of student {student_id!r}. {' '.join(faults + result.notes)}".strip()

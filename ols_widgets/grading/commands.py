@@ -4,14 +4,13 @@ import argparse
 import sys
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from ols_widgets.errors import DataError
 
 TIMEOUT = 30
 
 
-def add_commands(subparsers: Any) -> None:
+def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     """Add both subcommands, each with a `run` that takes the arguments and gives an exit code."""
     assign = subparsers.add_parser("assign", help="check an assignment and write its release")
     assign.add_argument("source", type=Path, help="the notebook with the solutions")
@@ -77,8 +76,8 @@ def _grade(arguments: argparse.Namespace) -> int:
     _require_nbgrader()
     from ols_widgets.grading.course import Course
     from ols_widgets.grading.grade import grade
-    from ols_widgets.grading.pages import summary
     from ols_widgets.grading.paper import GRADED
+    from ols_widgets.grading.reports.pages import summary
 
     course = Course(arguments.course, arguments.assignment.removesuffix(".ipynb"))
     try:

@@ -63,8 +63,8 @@ class Course:
         results = {}
         for path in self.root.glob(f"autograded/*/{self.name}/result.json"):
             try:
-                results[path.parents[1].name] = Result(**json.loads(path.read_bytes()))
-            except (ValueError, TypeError):
+                results[path.parents[1].name] = Result.from_json(json.loads(path.read_bytes()))
+            except (ValueError, TypeError, KeyError):
                 continue
         return results
 

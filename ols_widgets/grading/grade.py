@@ -6,18 +6,18 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
+from ols_widgets.assignments.ids import digest, normal_id
 from ols_widgets.errors import DataError
-from ols_widgets.grading import confine
 from ols_widgets.grading.course import Course, write
-from ols_widgets.grading.export import Standing, grades_csv, lms_csv
 from ols_widgets.grading.gradebook import ByHand, Gradebook, open_gradebook
+from ols_widgets.grading.lms.roster import Roster, Student
 from ols_widgets.grading.notebooks import assignment_names, read_cells, typed_id
-from ols_widgets.grading.pages import class_page, feedback_page
 from ols_widgets.grading.paper import MISSING, Paper, Result
 from ols_widgets.grading.release import fingerprint, open_source
-from ols_widgets.grading.roster import Roster, Student
-from ols_widgets.grading.runner import Launcher, scratch_folder
-from ols_widgets.grading.student import digest, normal_id
+from ols_widgets.grading.reports.pages import class_page, feedback_page
+from ols_widgets.grading.reports.tables import Standing, grades_csv, lms_csv
+from ols_widgets.grading.sandbox import confine
+from ols_widgets.grading.sandbox.runner import Launcher, scratch_folder
 from ols_widgets.grading.submissions import File, open_files, sort_files
 from ols_widgets.grading.workers import Job, mark_all
 

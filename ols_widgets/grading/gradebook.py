@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
-from unittest.mock import patch
 
 from nbgrader import api
 from nbgrader.preprocessors import SaveCells
@@ -91,14 +90,23 @@ class Gradebook:
 
 
 @contextmanager
+def _scripts_on_path() -> Iterator[None]:
+    """To make a gradebook, nbgrader runs `alembic`, which only an activated environment finds."""
+    before = os.environ.get("PATH", os.defpath)
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), before])
+    try:
+        yield
+    finally:
+        os.environ["PATH"] = before
+
+
+@contextmanager
 def open_gradebook(course: Course) -> Iterator[Gradebook]:
     """Open the course's gradebook, making it if there is none."""
     course.root.mkdir(parents=True, exist_ok=True)
     url: Any = URL.create("sqlite", database=str(course.gradebook))
-    # To make one, nbgrader runs `alembic`, which is on the path only in an activated environment.
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     try:
-        with patch.dict(os.environ, PATH=path):
+        with _scripts_on_path():
             book = api.Gradebook(url)
         with book:
             # Without these, finding one student's marks takes longer the larger the class is.

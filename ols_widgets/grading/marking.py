@@ -7,24 +7,25 @@ import io
 import numbers
 import re
 import warnings
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cache
 from types import CodeType
 from typing import Any
 
 import numpy as np
 
+from ols_widgets.assignments.assignment import Assignment
+from ols_widgets.assignments.script import MarkedAnswer
 from ols_widgets.errors import DataError
-from ols_widgets.grading.key import Mark
+from ols_widgets.exercises.verdict import RIGHT, Verdict
 from ols_widgets.grading.notebooks import Cell
 from ols_widgets.grading.paper import Paper, Part, Result
-from ols_widgets.grading.runner import Abandoned, Launcher, Run
-from ols_widgets.grading.student import Assignment
+from ols_widgets.grading.sandbox.runner import Abandoned, Launcher, Run
 
 MOST_NOTES = 4
 
 
-class Answers:
+class StudentVariables:
     """The student's variables, from a notebook that is run only as far as has been asked."""
 
     def __init__(self, run: Run, cells: list[Cell], paper: Paper) -> None:
@@ -67,7 +68,7 @@ class Answers:
 class Scope(dict[str, Any]):
     """The variables of the instructor's cells. A name that they do not set is the student's."""
 
-    answers: Answers | dict[str, Any]
+    answers: StudentVariables | dict[str, Any]
 
     def __missing__(self, name: str) -> Any:
         return getattr(builtins, name) if hasattr(builtins, name) else self.answers[name]
@@ -89,7 +90,7 @@ def mark(
     result.scores = dict.fromkeys(paper.points("test"), 0.0)
     run = Run(launcher, seed_id, {name: paper.folder / name for name in paper.files})
     scope = Scope(STUDENT_ID=seed_id, display=print)
-    answers = Answers(run, cells, paper)
+    answers = StudentVariables(run, cells, paper)
     places = {cell.name: number for number, cell in enumerate(cells)}
     try:
         with contextlib.chdir(paper.folder), contextlib.closing(run):
@@ -101,14 +102,14 @@ def mark(
                     scope.answers = answers
                     answers.run_before(places[part.name])
                     result.scores[part.name], marks = _test(part, scope, strict)
-                    result.marks[part.name] = [asdict(mark) for mark in marks]
+                    result.marks[part.name] = marks
                     report = "\n".join(f"{mark.name}: {mark.message}" for mark in marks)
                     cells[places[part.name]] = Cell("code", part.released, part.name, [], report)
             answers.run_before(len(cells))
     except Abandoned as reason:
         result.flag(f"{reason} Marking stopped there.")
         result.fingerprint = ""  # The computer may be at fault, so try again next time.
-    statuses = {mark["status"] for marks in result.marks.values() for mark in marks}
+    statuses = {mark.status for marks in result.marks.values() for mark in marks}
     if statuses == {"blank"}:
         result.flag("No answers were found. It may be the wrong copy of the notebook.")
     notes = answers.notes | {f"{name}() {fault}.": True for name, fault in run.broken.items()}
@@ -156,12 +157,12 @@ def _prepare(part: Part, scope: Scope) -> None:
         ) from error
 
 
-def _test(part: Part, scope: Scope, strict: bool) -> tuple[float, list[Mark]]:
+def _test(part: Part, scope: Scope, strict: bool) -> tuple[float, list[MarkedAnswer]]:
     """As in nbgrader, a test earns all its points, or the number that it ends with, or nothing."""
-    marks: list[Mark] = []
+    marks: list[MarkedAnswer] = []
     for variable in scope.values():
         if isinstance(variable, Assignment):
-            variable.answers, variable.marks = scope.answers, marks
+            variable.script.variables, variable.script.marks = scope.answers, marks
     try:
         value = _evaluate(part.source, scope)
     except DataError as error:  # The key is at fault, not the student: collinear rows, say.
@@ -169,14 +170,15 @@ def _test(part: Part, scope: Scope, strict: bool) -> tuple[float, list[Mark]]:
     except Exception as error:
         message = f"The test raised {error!r}." if strict else "This did not pass its test."
         absent = isinstance(error, NameError) or "NotImplementedError" in str(error)
-        return 0.0, [*marks, Mark(part.name, 0.0, "blank" if absent else "wrong", message, "")]
+        return 0.0, [*marks, MarkedAnswer(part.name, 0.0, "blank" if absent else "wrong", message)]
     if isinstance(value, bool | np.bool_):
         value = part.points * bool(value)
     points = float(value) if isinstance(value, numbers.Real) else part.points
     points = round(points, 4) if points > 0 else 0.0
     if not marks:
-        outcome = ("right", "Right.") if points >= part.points else ("wrong", "This is not right.")
-        marks.append(Mark(part.name, points / (part.points or 1), *outcome, ""))
+        verdict = RIGHT if points >= part.points else Verdict("wrong", "This is not right.")
+        credit = points / (part.points or 1)
+        marks.append(MarkedAnswer(part.name, credit, verdict.status, verdict.message))
     return points if strict else min(points, part.points), marks
 
 

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from ols_widgets.assignments.ids import PLACEHOLDER, normal_id
 from ols_widgets.errors import DataError
-from ols_widgets.grading.student import PLACEHOLDER, normal_id
 
 _TYPED_ID = re.compile(r"""^\s*STUDENT_ID\s*=\s*(?:["']+([^"'\n]*)["']|(\d+))""", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"""\bassignment\(\s*["']([^"'\n]+)""")

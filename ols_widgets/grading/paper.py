@@ -1,10 +1,11 @@
 """An assignment as the marker needs it, and the result of marking one submission."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ols_widgets.assignments.script import MarkedAnswer
 from ols_widgets.grading.notebooks import Cell
 
 GRADED, ATTENTION, MISSING = "graded", "needs attention", "missing"
@@ -71,16 +72,24 @@ class Result:
     """The automatic marking of one student. It is stored as JSON, so fields are only ever added.
 
     `scores` has the points for each test, and is empty if nothing could be marked. `marks` has
-    the fields of each `key.Mark`, by test. `fingerprint` identifies all that the result rests on.
+    each answer's outcome, by test. `fingerprint` identifies all that the result rests on.
     """
 
     student_id: str
     status: str = GRADED
     notes: list[str] = field(default_factory=list)
     scores: dict[str, float] = field(default_factory=dict)
-    marks: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    marks: dict[str, list[MarkedAnswer]] = field(default_factory=dict)
     fingerprint: str = ""
     notebook: str = ""  # A hash of the submitted file.
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Result":
+        marks = {
+            test: [MarkedAnswer(**fields) for fields in answers]
+            for test, answers in stored["marks"].items()
+        }
+        return replace(cls(**stored), marks=marks)
 
     def flag(self, note: str) -> "Result":
         """Ask for the instructor's attention."""

@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from ols_widgets.assignments.ids import normal_id
 from ols_widgets.errors import DataError
+from ols_widgets.grading.lms.roster import Roster, Student, usable_id
 from ols_widgets.grading.notebooks import read_cells, typed_id
 from ols_widgets.grading.paper import Result
-from ols_widgets.grading.roster import Roster, Student, usable_id
-from ols_widgets.grading.student import normal_id
 
 LARGEST_NOTEBOOK = 20 * 2**20
 LARGEST_ZIP = 2**30

@@ -7,12 +7,12 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ols_widgets.assignments.ids import PLACEHOLDER
 from ols_widgets.errors import DataError
 from ols_widgets.grading.marking import completed, mark
 from ols_widgets.grading.notebooks import read_cells, review_copy
 from ols_widgets.grading.paper import Paper, Result
-from ols_widgets.grading.runner import Launcher
-from ols_widgets.grading.student import PLACEHOLDER
+from ols_widgets.grading.sandbox.runner import Launcher
 
 MOST_WORKERS = 8
 _paper: Paper
@@ -54,7 +54,7 @@ def _mark(job: Job) -> tuple[Result, str]:
     result = job.result
     try:
         marked = mark(_paper, _launcher, cells, job.seed_id, result)
-        statuses = {mark["status"] for marks in result.marks.values() for mark in marks}
+        statuses = {mark.status for marks in result.marks.values() for mark in marks}
         # Numbers that were copied from the sample data are wrong on the student's own.
         if job.id_left_blank and "wrong" in statuses and len(result.notes) == 1:
             sample = Result(PLACEHOLDER)

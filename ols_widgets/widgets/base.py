@@ -1,6 +1,6 @@
 """What every widget shares: controls above a view that is redrawn from their values."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,13 +10,13 @@ import ipywidgets
 import traitlets
 
 from ols_widgets.core.threads import one_thread
+from ols_widgets.drawing import svg
+from ols_widgets.drawing.scene import Scene
 from ols_widgets.errors import DataError
-from ols_widgets.views import svg
-from ols_widgets.views.scene import Scene
 from ols_widgets.widgets.controls import moved_quietly, nearest
 
 if TYPE_CHECKING:
-    from ols_widgets.views.figure import Picture
+    from ols_widgets.drawing.figure import Picture
 
 Values = Mapping[str, Any]
 
@@ -85,7 +85,7 @@ class Explorer(ipywidgets.VBox):
 
     def figure(self) -> "Picture":
         """What the widget now shows, as a matplotlib Figure."""
-        from ols_widgets.views.figure import draw
+        from ols_widgets.drawing.figure import draw
 
         return draw(self.scene)
 
@@ -113,7 +113,7 @@ class Explorer(ipywidgets.VBox):
             with self._one_redraw():
                 self._assign(self.follow(name, self.values))
 
-    def _on_gesture(self, change: Any) -> None:
+    def _on_gesture(self, change: traitlets.Bunch) -> None:
         asked = {n: nearest(self.controls[n], value) for n, value in change.new["values"].items()}
         moved = {name: value for name, value in asked.items() if value != self.values[name]}
         with ExitStack() as stack:
@@ -132,12 +132,12 @@ class Explorer(ipywidgets.VBox):
             message = str(error) if isinstance(error, DataError) else fault
             self.scene = Scene(message=message, is_error=True)
             frame = svg.render(self.scene)
-        self._shell.frame = frame
+        self._shell.frame = dict(frame)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} widget>"
 
-    def _repr_mimebundle_(self, include: Any = None, **_: Any) -> Any:
+    def _repr_mimebundle_(self, include: Container[str] | None = None, **_: object) -> Any:
         """The live view, and a picture for wherever that cannot run."""
         bundle = super()._repr_mimebundle_()
         if include and "image/png" not in include:

@@ -16,7 +16,9 @@ def _named(label: str) -> dict[str, Any]:
     return {"description": inert, "description_allow_html": True}
 
 
-def slider(label: str, value: float, low: float, high: float, step: float) -> Any:
+def slider(
+    label: str, value: float, low: float, high: float, step: float
+) -> ipywidgets.IntSlider | ipywidgets.FloatSlider:
     """Whole-number arguments give whole-number values."""
     if all(isinstance(number, int) for number in (value, low, high, step)):
         return ipywidgets.IntSlider(value, low, high, step, **_named(label))
@@ -33,7 +35,9 @@ def round_step(span: float) -> float:
     return max(step * power for step in (1, 2, 5) if step * power <= span / 99.9)
 
 
-def slider_through(label: str, mark: float, ends: Any, start: float) -> Any:
+def slider_through(
+    label: str, mark: float, ends: Iterable[float], start: float
+) -> ipywidgets.FloatSlider:
     """A slider between about these ends, opening near `start`, whose steps land on `mark`."""
     low, high = ends
     step = round_step(high - low)
@@ -41,38 +45,40 @@ def slider_through(label: str, mark: float, ends: Any, start: float) -> Any:
     return slider(label, value, low, high, step)
 
 
-def log_slider(label: str, value: float = 1.0) -> Any:
+def log_slider(label: str, value: float = 1.0) -> ipywidgets.FloatLogSlider:
     return ipywidgets.FloatLogSlider(
         value, min=-4, max=4, step=0.1, **_named(label), readout_format=".2r"
     )
 
 
-def menu(label: str, options: Iterable[Any], index: int = 0) -> Any:
+def menu(label: str, options: Iterable[object], index: int = 0) -> ipywidgets.Dropdown:
     return ipywidgets.Dropdown(options=list(options), index=index, description=label)
 
 
-def column_menu(label: str, names: Sequence[str], index: int, first: int = 0) -> Any:
+def column_menu(
+    label: str, names: Sequence[str], index: int, first: int = 0
+) -> ipywidgets.Dropdown:
     """A menu of columns from `first` on, whose value is the column's position."""
     return menu(label, [(name, j) for j, name in enumerate(names)][first:], index - first)
 
 
-def several(label: str) -> Any:
+def several(label: str) -> ipywidgets.SelectMultiple:
     return ipywidgets.SelectMultiple(description=label, rows=4)
 
 
-def text(label: str, hint: str) -> Any:
+def text(label: str, hint: str) -> ipywidgets.Text:
     return ipywidgets.Text(description=label, placeholder=hint, continuous_update=False)
 
 
-def toggle(label: str, value: bool) -> Any:
+def toggle(label: str, value: bool) -> ipywidgets.ToggleButton:
     return ipywidgets.ToggleButton(value, description=label)
 
 
-def button(label: str) -> Any:
+def button(label: str) -> ipywidgets.Button:
     return ipywidgets.Button(description=label)
 
 
-def nearest(control: Any, value: Any) -> Any:
+def nearest(control: ipywidgets.DOMWidget, value: Any) -> Any:
     """The step of a slider that is nearest to a dragged value."""
     if not control.has_trait("step"):
         return value
@@ -80,7 +86,7 @@ def nearest(control: Any, value: Any) -> Any:
 
 
 @contextmanager
-def moved_quietly(control: Any) -> Iterator[None]:
+def moved_quietly(control: ipywidgets.DOMWidget) -> Iterator[None]:
     """Tell the browser of a slider's new value afterwards, and in a way that it does not answer.
 
     A float slider that updates continuously sends each value back, rounded a little differently.
@@ -93,8 +99,3 @@ def moved_quietly(control: Any) -> Iterator[None]:
         control.continuous_update = False
         yield
     control.continuous_update = True
-
-
-def free_key(wanted: str, taken: Iterable[str]) -> str:
-    """A key for a control that none of the user's column names has."""
-    return free_key(wanted + "_", taken) if wanted in taken else wanted

@@ -1,13 +1,13 @@
 """Estimates are correlated, so their errors can cancel or pile up."""
 
-from typing import Any
-
 import numpy as np
 
-from ols_widgets.core import moments, transforms
-from ols_widgets.core.inference import critical_t
+from ols_widgets.core.distributions import critical_t, joint_radius
+from ols_widgets.core.moments import to_correlations
+from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Points, Polygon, Scene, rule
+from ols_widgets.lessons import covariances, transforms
+from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.tables import Table, fixed, number
-from ols_widgets.views.scene import Axis, Handle, Line, Panel, Points, Polygon, Scene, rule
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -17,9 +17,11 @@ WIDEST = 0.99
 class Covariance(Explorer):
     """The constant b₀ and the first slope b₁, and the mean response b₀ + b₁x at a chosen x."""
 
-    def __init__(self, data: Any = None, y: Any = None, xs: Any = None) -> None:
+    def __init__(
+        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
+    ) -> None:
         self._data = self.fit = fit = models.noisy_model(data, y, xs, models.TREES)
-        reach = 1.1 * moments.joint_radius(WIDEST, fit.n - fit.k) * fit.se[:2]
+        reach = 1.1 * joint_radius(WIDEST, fit.n - fit.k) * fit.se[:2]
         labels = ("constant: β₀ − b₀", f"{fit.names[1]}: β₁ − b₁")
         self._axes = [Axis(-far, far, label) for far, label in zip(reach, labels, strict=True)]
         x = fit.X[:, 1]
@@ -35,8 +37,8 @@ class Covariance(Explorer):
     def draw(self, values: Values) -> Scene:
         old, level, x = self._data, values["level"], values["x"]
         self.fit = fit = transforms.refit(old, transforms.centring(old, values["centre"]))
-        V, df = moments.cleaned(fit.cov[:2, :2]), fit.n - fit.k
-        ring = moments.ellipse(V, moments.joint_radius(level, df))
+        V, df = covariances.cleaned(fit.cov[:2, :2]), fit.n - fit.k
+        ring = covariances.ellipse(V, joint_radius(level, df))
         box = critical_t(level, df) * fit.se[:2, None] * [[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]
         region = [
             Polygon.at(ring, "fit", opacity=0.3, label="both at once"),
@@ -45,23 +47,21 @@ class Covariance(Explorer):
             Points(0, 0, "ink", label="b"),
         ]
         grid = np.linspace(self._x.low, self._x.high, 121)
-        right, wrong = moments.errors_with_and_without_covariance(V, grid)
-        se, naive = moments.errors_with_and_without_covariance(V, x)
+        right, wrong = covariances.errors_with_and_without_covariance(V, grid)
+        se, naive = covariances.errors_with_and_without_covariance(V, x)
         curves = [
             Line(grid, right, "fit", label="with the covariance"),
             Line(grid, wrong, "other", dashed=True, label="without"),
             rule(x, [0, max(se[0], naive[0])]),
             Handle(x, se[0], "fit", controls=("x", ""), name="The x of the prediction"),
         ]
-        highest = moments.errors_with_and_without_covariance(old.cov[:2, :2], self._x.ends)
+        highest = covariances.errors_with_and_without_covariance(old.cov[:2, :2], self._x.ends)
         up = Axis(0, 1.05 * max(np.max(highest), right.max()), "standard error")
         panels = [
             Panel(f"{level:.0%} confidence", self._axes[0], self._axes[1], region),
             Panel("The standard error of b₀ + b₁x", self._x, up, curves),
         ]
-        message = (
-            f"The two estimates have correlation {fixed(moments.to_correlations(V)[0, 1], 2)}. "
-        )
+        message = f"The two estimates have correlation {fixed(to_correlations(V)[0, 1], 2)}. "
         message += f"At x = {number(x, 3)}, b₀ + b₁x has standard error {number(se[0], 3)}"
         if V[0, 1]:
             message += f"; leaving out the covariance would give {number(naive[0], 3)}. "
@@ -70,7 +70,7 @@ class Covariance(Explorer):
             message += ". With x measured from its mean, the covariance term is zero."
         names = fit.names[:2]
         matrices = {
-            "(X'X)⁻¹": moments.cleaned(fit.xtx_inv[:2, :2]),
+            "(X'X)⁻¹": covariances.cleaned(fit.xtx_inv[:2, :2]),
             f"times MSE = {number(fit.s2, 5)}": V,
         }
         tables = [
@@ -80,7 +80,7 @@ class Covariance(Explorer):
             for title, M in matrices.items()
         ]
         terms = ("var(b₀)", "x² var(b₁)", "2x cov(b₀, b₁)", "sum")
-        parts = map(number, [*moments.variance_terms(V, x)[:, 0], se[0] ** 2])
+        parts = map(number, [*covariances.variance_terms(V, x)[:, 0], se[0] ** 2])
         tables.append(Table("", ("", *terms), [("var(c'b), c = (1, x)", *parts)]))
         more = ["Only the constant and the first slope are shown; c is 0 elsewhere."] * (fit.k > 2)
         return Scene(panels, message, tables, [*fit.notes, *more])

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ols_widgets.core.simulation import chi_squared_density, nested_residual_ss, variance_estimates
-from ols_widgets.tables import UNDEFINED, Table, fixed
-from ols_widgets.views.scene import (
+from ols_widgets.core.distributions import chi_squared_density
+from ols_widgets.drawing.scene import (
     Axis,
     Handle,
     Line,
@@ -16,6 +15,8 @@ from ols_widgets.views.scene import (
     histogram,
     rule,
 )
+from ols_widgets.lessons.simulation import nested_residual_ss, variance_estimates
+from ols_widgets.tables import UNDEFINED, Table, fixed
 from ols_widgets.widgets import controls
 from ols_widgets.widgets.base import Explorer, Values
 

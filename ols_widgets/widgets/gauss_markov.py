@@ -1,13 +1,13 @@
 """No other linear unbiased estimator has a smaller variance than b, in any direction."""
 
-from typing import Any
-
 import numpy as np
 
-from ols_widgets.core.moments import variances
-from ols_widgets.core.rivals import Rivals
+from ols_widgets.core.arrays import Array
+from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Points, Polygon, Scene, rule
+from ols_widgets.lessons.covariances import variances
+from ols_widgets.lessons.rivals import Rivals
+from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.tables import Table, fixed, number
-from ols_widgets.views.scene import Axis, Handle, Line, Panel, Points, Polygon, Scene, rule
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -19,7 +19,9 @@ ANGLES = np.arange(181)
 class GaussMarkov(Explorer):
     """Build a rival β̂ = Ay for the constant and the first slope, and set it against b."""
 
-    def __init__(self, data: Any = None, y: Any = None, xs: Any = None) -> None:
+    def __init__(
+        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
+    ) -> None:
         self.fit = models.noisy_model(data, y, xs, models.TREES)
         self._rivals = Rivals(self.fit)
         super().__init__(
@@ -34,7 +36,7 @@ class GaussMarkov(Explorer):
     def follow(self, name: str, values: Values) -> Values:
         return {"rival": RIVALS[2]} if name in THIRDS and values[name] != THIRDS[name] else {}
 
-    def _chosen(self, values: Values) -> Any:
+    def _chosen(self, values: Values) -> Array:
         if values["rival"] == "own weights":
             return self._rivals.weighted([values[name] for name in THIRDS])
         if values["rival"] == "b shrunk by a fifth":

@@ -1,13 +1,12 @@
 """A point far from the others in x pulls the line to itself, so its residual stays small."""
 
-from typing import Any
-
 import numpy as np
 
-from ols_widgets.core import influence, variants
+from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Points, Scene, cells, segments
 from ols_widgets.errors import DataError
+from ols_widgets.lessons import variants
+from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.tables import Table, fixed, number
-from ols_widgets.views.scene import Axis, Handle, Line, Panel, Points, Scene, cells, segments
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -17,7 +16,9 @@ SHOWN = 15
 class Leverage(Explorer):
     """Drag the observation with the most leverage, in y and in the first regressor."""
 
-    def __init__(self, data: Any = None, y: Any = None, xs: Any = None) -> None:
+    def __init__(
+        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
+    ) -> None:
         self._data = self.fit = fit = models.model(data, y, xs, models.TREES)
         self._row = i = int(np.where(fit.leverage < 1, fit.leverage, 0).argmax())
         try:
@@ -39,7 +40,8 @@ class Leverage(Explorer):
     def draw(self, values: Values) -> Scene:
         i, x, y, ends = self._row, values["x"], values["y"], self._x.ends
         self.fit = fit = variants.with_moved_row(self._data, i, 1, x, y)
-        h, student, _, cook, dffits = influence.measures(fit, [i])[:5, 0]
+        pull = fit.influence_of([i], dfbetas=False)
+        h = pull.leverage[0]
         marks = [
             Points(self._rest.X[:, 1], self._rest.y, "y", size=4.5, opacity=0.7),
             Line(
@@ -56,7 +58,7 @@ class Leverage(Explorer):
         last = len(self._shown) - 1
         frame = np.array([[-0.5, last + 0.5, last + 0.5, -0.5, -0.5], [-0.5, -0.5, 0.5, 0.5, -0.5]])
         heat = [
-            *cells(influence.hat_block(fit, self._shown), 1.0),
+            *cells(fit.basis.hat_block(self._shown), 1.0),
             Line(frame[0], frame[1] - last, "other", label="the moved point's row; hᵢ ends it"),
         ]
         title = "H" if fit.n <= SHOWN else f"H, for {SHOWN} rows in order of x"
@@ -74,11 +76,11 @@ class Leverage(Explorer):
             "hᵢ": fixed(h),
             "var(eᵢ) / σ²": fixed(1 - h),
             "eᵢ": number(fit.e[i]),
-            "studentised": fixed(student, 2),
-            "Cook's D": number(cook, 3),
-            "DFFITS": fixed(dffits, 2),
+            "studentised": fixed(pull.studentized[0], 2),
+            "Cook's D": number(pull.cooks_d[0], 3),
+            "DFFITS": fixed(pull.dffits[0], 2),
         }
-        table = Table("", ("", *figures), [(f"row {fit.sample.rows[i]}", *figures.values())])
+        table = Table("", ("", *figures), [(f"row {fit.sample.label(i)}", *figures.values())])
         notes = [
             *fit.notes,
             "In H, a stronger colour is larger, and a dash marks a negative entry.",

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from ols_widgets.core.moments import bordered
+from ols_widgets.drawing.scene import Scene
+from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.tables import Keyed, Table, number, subscript
-from ols_widgets.views.scene import Scene
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -14,7 +15,9 @@ from ols_widgets.widgets.base import Explorer, Values
 class MatrixProduct(Explorer):
     """Choose an entry, in the menu or by clicking, to see its row, its column and its sum."""
 
-    def __init__(self, data: Any = None, y: Any = None, xs: Any = None) -> None:
+    def __init__(
+        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
+    ) -> None:
         self.fit = fit = models.model(data, y, xs, models.TREES)
         self._names = ["ones", *fit.names[1:], fit.sample.y_name]
         regressors = ["Xᵢ"] if fit.k == 2 else [f"X{subscript(j)}ᵢ" for j in range(1, fit.k)]

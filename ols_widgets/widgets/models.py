@@ -1,18 +1,17 @@
 """The model that a widget opens on: the user's, or else an example from the book."""
 
-from typing import Any
-
 from ols_widgets.core.fit import Fit
 from ols_widgets.errors import DataError
-from ols_widgets.inputs.bundled import load
-from ols_widgets.inputs.design import Design, design
+from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.datasets import load
+from ols_widgets.model.design import Design, design
 
 Example = tuple[str, str, list[str]]
 BANK: Example = ("bank_wages", "LOGSAL", ["EDUC", "LOGSALBEGIN"])
 TREES: Example = ("trees", "WEIGHT", ["DBH"])
 
 
-def columns(data: Any, y: Any, xs: Any, example: Example) -> Design:
+def columns(data: Data | None, y: Name | None, xs: Names | None, example: Example = BANK) -> Design:
     """X, with the constant first and at least one regressor, and y."""
     if data is None:
         data, y, xs = load(example[0]), y or example[1], example[2] if xs is None else xs
@@ -24,12 +23,14 @@ def columns(data: Any, y: Any, xs: Any, example: Example) -> Design:
     return made
 
 
-def model(data: Any, y: Any, xs: Any, example: Example) -> Fit:
-    made = columns(data, y, xs, example)
-    return Fit(made.X, made.y, made.names, made.sample)
+def model(data: Data | None, y: Name | None, xs: Names | None, example: Example = BANK) -> Fit:
+    """The fit of y on a constant and the xs, or the example if there are no data."""
+    return columns(data, y, xs, example).fit()
 
 
-def noisy_model(data: Any, y: Any, xs: Any, example: Example) -> Fit:
+def noisy_model(
+    data: Data | None, y: Name | None, xs: Names | None, example: Example = BANK
+) -> Fit:
     """A model with s > 0, for a widget that is about the disturbances."""
     fit = model(data, y, xs, example)
     if not fit.s > 0:

@@ -1,15 +1,15 @@
 """Every number on a printout comes from other numbers on it."""
 
 from functools import cache
-from typing import Any
 
 from ols_widgets.core.fit import Fit
+from ols_widgets.drawing.scene import Scene
 from ols_widgets.errors import DataError
+from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.printouts.book import book_output
+from ols_widgets.printouts.explain import explain
+from ols_widgets.printouts.sas import sas_output
 from ols_widgets.tables import Keyed, Report
-from ols_widgets.views.book import book_output
-from ols_widgets.views.formulas import explain
-from ols_widgets.views.sas import sas_output
-from ols_widgets.views.scene import Scene
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -20,7 +20,11 @@ class Printout(Explorer):
     """A fit, or (data, y, xs), in the `style` "book" or "SAS". Click a number to explain it."""
 
     def __init__(
-        self, data: Any = None, y: Any = None, xs: Any = None, style: str = "book"
+        self,
+        data: Fit | Data | None = None,
+        y: Name | None = None,
+        xs: Names | None = None,
+        style: str = "book",
     ) -> None:
         styles = [name.lower() for name in STYLES]
         if str(style).lower() not in styles:
@@ -42,9 +46,7 @@ class Printout(Explorer):
 
     def draw(self, values: Values) -> Scene:
         report, key = self._report(values["style"]), values["entry"]
-        cells = (cell for table in report.tables for row in table.rows for cell in row)
-        printed = {cell.key: cell for cell in cells if isinstance(cell, Keyed)}
-        message, sources = explain(self.fit, key, printed)
+        message, sources = explain(self.fit, key, report.keyed())
         roles = dict.fromkeys(sources, "source") | {key: "chosen"}
         return Scene((), message, report.tables, report.notes, roles)
 

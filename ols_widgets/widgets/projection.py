@@ -1,14 +1,13 @@
 """ŷ is the point of the plane S(X) that is nearest to y."""
 
-from typing import Any
-
 import numpy as np
 
-from ols_widgets.core import geometry
 from ols_widgets.core.fit import Fit
+from ols_widgets.drawing import vectors
+from ols_widgets.drawing.scene import Axis, Line, Mark, Panel, Points, Scene, Text
+from ols_widgets.lessons import projection
+from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.tables import Table, number, subscript
-from ols_widgets.views import geometry as drawing
-from ols_widgets.views.scene import Axis, Line, Mark, Panel, Points, Scene, Text
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -20,10 +19,12 @@ Ys = ("y1", "y2", "y3")
 class Projection(Explorer):
     """Three observations that you can move, or real data in the three dimensions that they span."""
 
-    def __init__(self, data: Any = None, y: Any = None, xs: Any = None) -> None:
+    def __init__(
+        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
+    ) -> None:
         self._real = models.model(data, y, xs, models.BANK)
-        X, target, self._names = geometry.two_columns(self._real)
-        self._space = geometry.space(X, target)
+        X, target, self._names = projection.two_columns(self._real)
+        self._space = projection.space(X, target)
         examples = ["three observations", "real data"]
         sliders = {
             name: controls.slider(f"y{subscript(i + 1)}", SMALL_Y[i], 0, 4, 0.1)
@@ -50,13 +51,13 @@ class Projection(Explorer):
             self.fit, space, names = self._real, self._space, self._names
         else:
             self.fit = Fit(SMALL_X, [values[name] for name in Ys], names := ("x₁", "x₂"))
-            space = geometry.space(SMALL_X, self.fit.y)
-        view = geometry.View(
+            space = projection.space(SMALL_X, self.fit.y)
+        view = projection.View(
             space, values["basis"], (values["a1"], values["a2"]), REACH if is_real else None
         )
         shown = (names[0], names[1] + "*" * bool(values["basis"]))
 
-        camera = drawing.Camera(values["turn"], values["tilt"], [2.2, 1.0, 0.5])
+        camera = vectors.Camera(values["turn"], values["tilt"], [2.2, 1.0, 0.5])
         marks: list[Mark] = []
         for i, unit in enumerate(space.axes.T if values["axes"] and space.axes is not None else ()):
             marks.append(Line.at(camera(np.zeros(3), 2 * unit), "muted", width=1, opacity=0.5))
@@ -71,7 +72,7 @@ class Projection(Explorer):
             ),
             Line.at(camera(view.trial, view.y), "other", dashed=True, width=1.5, label="y − Xa"),
             Points.at(camera(view.trial), "other", size=8, shape="square", label="trial Xa"),
-            *drawing.projection(camera, view.X, view.y, shown, REACH),
+            *vectors.projection(camera, view.X, view.y, shown, REACH),
         ]
         turn = {"turn": values["turn"], "tilt": values["tilt"]}
         window = Axis(-3.0, 3.1)

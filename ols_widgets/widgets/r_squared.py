@@ -1,18 +1,20 @@
 """R² is the squared cosine of an angle, and even junk narrows that angle."""
 
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
+from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit
-from ols_widgets.core.geometry import triangle
-from ols_widgets.core.summary import goodness
-from ols_widgets.core.variants import with_junk
+from ols_widgets.core.summary import Share, goodness
+from ols_widgets.drawing import vectors
+from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Scene, Text, rule
 from ols_widgets.errors import DataError
+from ols_widgets.lessons.projection import triangle
+from ols_widgets.lessons.variants import with_junk
+from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.tables import Table, fixed, number
-from ols_widgets.views import geometry as drawing
-from ols_widgets.views.scene import Axis, Handle, Line, Panel, Scene, Text, rule
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -20,7 +22,9 @@ from ols_widgets.widgets.base import Explorer, Values
 class RSquared(Explorer):
     """Add columns of random numbers to the model, or switch off its constant."""
 
-    def __init__(self, data: Any = None, y: Any = None, xs: Any = None) -> None:
+    def __init__(
+        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
+    ) -> None:
         self._base = base = models.model(data, y, xs, models.BANK)
         if np.isnan(base.r2_adjusted):
             raise DataError(" ".join(["This widget needs R² and adjusted R².", *base.notes]))
@@ -46,9 +50,9 @@ class RSquared(Explorer):
 
     def draw(self, values: Values) -> Scene:
         count, path = values["junk"], self._figures[values["constant"]]
-        corners, angle, kinds, sums, notes = path[self._counts.index(count)]
-        (first, r2), (second, other) = kinds.items()
-        curves = np.array([list(figures[2].values()) for figures in path]).T
+        corners, angle, shares, sums, notes = path[self._counts.index(count)]
+        (_, first, r2), (_, second, other) = shares
+        curves = np.array([[share.value for share in figures.shares] for figures in path]).T
         marks = [
             rule([0, self._counts[-1]], curves[0, 0]),
             Line(self._counts, curves[0], "fit", label=first),
@@ -57,7 +61,7 @@ class RSquared(Explorer):
         ]
         names = ("Ny", "NXb", "e" if values["constant"] else "Ne")
         x = Axis.around("junk columns", self._counts, margin=0.04)
-        shape = drawing.triangle(f"φ = {fixed(angle, 1)}°", corners, names, "φ")
+        shape = vectors.triangle(f"φ = {fixed(angle, 1)}°", corners, names, "φ")
         turn = np.linspace(0, np.pi / 2, 30)
         arc = [
             Line(np.cos(turn), np.sin(turn), "muted", width=1, dashed=True, opacity=0.6),
@@ -87,6 +91,16 @@ class RSquared(Explorer):
         return Scene(panels, message, [table], notes)
 
 
-def _figures(fit: Fit) -> Any:
+class Figures(NamedTuple):
+    """All that is shown of one model."""
+
+    corners: Array
+    angle: float
+    shares: list[Share]
+    sums: tuple[float, ...]
+    notes: tuple[str, ...]
+
+
+def _figures(fit: Fit) -> Figures:
     sums = fit.explained_ss, fit.residual_ss, fit.explained_ss + fit.residual_ss, fit.total_ss
-    return *triangle(fit), goodness(fit), sums, fit.notes
+    return Figures(*triangle(fit), goodness(fit), sums, fit.notes)

@@ -4,12 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from ols_widgets.core import transforms
+from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit
-from ols_widgets.core.variants import partial_line
+from ols_widgets.drawing.scene import Axis, Line, Panel, Points, Scene, rule
 from ols_widgets.errors import CollinearityError, DataError
+from ols_widgets.lessons import transforms
+from ols_widgets.lessons.variants import partial_line
+from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.names import free_name
 from ols_widgets.tables import Table, fixed, number
-from ols_widgets.views.scene import Axis, Line, Panel, Points, Scene, rule
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -30,7 +33,9 @@ class Rescale(Explorer):
 
     fit: Fit | None
 
-    def __init__(self, data: Any = None, y: Any = None, xs: Any = None) -> None:
+    def __init__(
+        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
+    ) -> None:
         example = ("bank_wages", "LOGSAL", ["EDUC", "SALBEGIN"])
         self.original = old = models.model(data, y, xs, example)
         self._starts = {name: make(old) for name, make in STARTS.items()}
@@ -42,7 +47,7 @@ class Rescale(Explorer):
             "other": controls.column_menu("Mix with", old.names, j - 1),
             "mix": controls.slider("Share mixed in", 0.0, 0, 1, 0.02),
         }
-        self._keys = [controls.free_key(name, [*settings, "reset"]) for name in old.names]
+        self._keys = [free_name(name, [*settings, "reset"], "_") for name in old.names]
         scales = {
             key: controls.log_slider(f"{name} ×", 0.001 if data is None and i == j else 1.0)
             for i, (key, name) in enumerate(zip(self._keys, old.names, strict=True))
@@ -108,7 +113,7 @@ def _panels(old: Fit, new: Fit, j: int) -> list[Panel]:
     ]
 
 
-def _tables(old: Fit, new: Fit, A: Any, changes: dict[str, float]) -> list[Table]:
+def _tables(old: Fit, new: Fit, A: Array, changes: dict[str, float]) -> list[Table]:
     columns = zip(old.b, old.se, transforms.mapped(old, A), new.b, new.se, strict=True)
     estimates = [(n, *map(number, row)) for n, row in zip(old.names, columns, strict=True)]
     matrix = [(name, *map(number, row)) for name, row in zip(old.names, A, strict=True)]

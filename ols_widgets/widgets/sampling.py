@@ -1,15 +1,17 @@
 """b varies from sample to sample, and each result of section 3.1.4 leans on its own assumptions."""
 
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
-from ols_widgets.core import simulation
-from ols_widgets.core.moments import ellipse, joint_radius
-from ols_widgets.core.simulation import Experiment, Replications
+from ols_widgets.core.distributions import joint_radius, normal_density
+from ols_widgets.drawing.scene import Axis, Line, Panel, Points, Scene, histogram, rule, segments
+from ols_widgets.lessons import simulation
+from ols_widgets.lessons.covariances import ellipse
+from ols_widgets.lessons.simulation import Experiment, Replications
+from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.tables import Table, fixed, number
-from ols_widgets.views.scene import Axis, Line, Panel, Points, Scene, histogram, rule, segments
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -34,7 +36,9 @@ FAULTS = {
 class Sampling(Explorer):
     """Draw y = Xβ + ε again and again, with the data's X, and their b and s as the true β and σ."""
 
-    def __init__(self, data: Any = None, y: Any = None, xs: Any = None) -> None:
+    def __init__(
+        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
+    ) -> None:
         self.fit = fit = models.noisy_model(data, y, xs, models.BANK)
         rows = lru_cache(8)(lambda n: simulation.fewer_rows(fit, n))
         self._experiment = lru_cache(6)(lambda n, fault, j: Experiment(rows(n), fit.s, fault, j))
@@ -73,7 +77,7 @@ class Sampling(Explorer):
         panels = [Panel("One point per sample", x, y, cloud), _intervals(world, run, j, beta[j], x)]
         for i, axis in zip(pair, (x, y), strict=True):
             grid = np.linspace(axis.low, axis.high, 97)
-            curve = simulation.normal_density(grid - beta[i], world.sd[i])
+            curve = normal_density(grid - beta[i], world.sd[i])
             marks = [
                 histogram(b[i], axis, "fit", label="samples"),
                 Line(grid, curve, "ink", width=1.5, label="theory"),
@@ -92,13 +96,15 @@ class Sampling(Explorer):
         return Scene(panels, message, [table], self.fit.notes, height=205)
 
 
-def _row(name: str, theory: float, seen: float, off: float) -> Any:
+def _row(name: str, theory: float, seen: float, off: float) -> Sequence[str]:
     """`off` is by what share the result is wrong."""
     verdict = "✓ holds" if abs(off) < 1e-9 else "≈ nearly" if abs(off) < 0.02 else "✗ fails"
     return name, number(theory), number(seen), verdict
 
 
-def _results(world: Experiment, run: Replications, j: int, beta: float, name: str) -> list[Any]:
+def _results(
+    world: Experiment, run: Replications, j: int, beta: float, name: str
+) -> list[Sequence[str]]:
     errors, sd, cover = run.errors[j], world.sd[j], world.coverage(run, j)
     exact = world.fault == "none" or (world.fault == "mean" and not world.bias[j])
     return [

@@ -1,18 +1,21 @@
 """A coefficient depends on what else is in the model."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
-from ols_widgets.core import variants
+from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit
 from ols_widgets.core.inference import limits
-from ols_widgets.core.summary import goodness
+from ols_widgets.core.summary import goodness, r_squared
+from ols_widgets.drawing.scene import Axis, Line, Panel, Points, Scene, rule, segments
 from ols_widgets.errors import DataError
+from ols_widgets.lessons import variants
+from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.names import free_name
 from ols_widgets.tables import Table, fixed, number
-from ols_widgets.views.scene import Axis, Line, Panel, Points, Scene, rule, segments
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -26,16 +29,22 @@ class SelectVariables(Explorer):
     empty or collinear. Every model uses the rows that have all of the variables.
     """
 
-    def __init__(self, data: Any = None, y: Any = None, xs: Any = None, on: Any = None) -> None:
+    def __init__(
+        self,
+        data: Data | None = None,
+        y: Name | None = None,
+        xs: Names | None = None,
+        on: str | Iterable[str] | None = None,
+    ) -> None:
         self._all = d = models.columns(data, y, xs, EXAMPLE)
         on = ["EDUC"] if on is None and data is None and xs is None else on
-        chosen = d.terms if on is None else [on] if isinstance(on, str) else on
+        chosen = [on] if isinstance(on, str) else list(d.terms if on is None else on)
         if unknown := [name for name in chosen if name not in d.terms]:
             raise DataError(f"{unknown[0]!r} is not among the xs: {', '.join(d.terms)}.")
         self._terms: dict[str, tuple[int, ...]] = {"constant": (0,)}
         switches = {"constant": controls.toggle("constant", True)}
         for name, columns in d.terms.items():
-            key = controls.free_key(name, ["constant", "plot", "reset"])
+            key = free_name(name, ["constant", "plot", "reset"], "_")
             self._terms[key], switches[key] = columns, controls.toggle(name, name in chosen)
         self._model = lru_cache(4)(lambda keep: variants.subset(d.X, d.y, d.names, d.sample, keep))
         self._spread = d.X.std(axis=0)
@@ -48,7 +57,7 @@ class SelectVariables(Explorer):
         plot = controls.column_menu("Added variable", d.names, 1, first=1)
         super().__init__(switches | {"plot": plot})
 
-    def _estimates(self, keep: tuple[int, ...]) -> Any:
+    def _estimates(self, keep: tuple[int, ...]) -> Array:
         """b, and its lower and upper limit, for every column; NaN for those left out."""
         estimates = np.full((3, len(self._all.names)), np.nan)
         if keep:
@@ -83,7 +92,7 @@ class SelectVariables(Explorer):
             message += f" with {rest} held fixed, against {number(simple[j], digits)} on its own."
         else:
             message += " with no other variable held fixed."
-        message += "".join(f" {kind} is {fixed(r2)}." for kind, r2 in _kinds(fit).items())
+        message += "".join(f" {share.label} is {fixed(share.value)}." for share in r_squared(fit))
         rows = [
             (d.names[i], *_cells(now[:, i]), _cell(then[i]), _cell(simple[i]))
             for i in range(len(d.names))
@@ -91,12 +100,12 @@ class SelectVariables(Explorer):
         header = ("", "b", "95% interval", "previous", "on its own")
         tables = [
             Table("Coefficients", header, rows),
-            _quality(fit, before and self._model(before)),
+            _quality(fit, self._model(before) if before else None),
         ]
         panels = [self._coefficients(now, then), self._added(added, j)]
         return Scene(panels, message, tables, fit.notes, height=max(270, 80 + 24 * len(d.names)))
 
-    def _coefficients(self, now: Any, then: Any) -> Panel:
+    def _coefficients(self, now: Array, then: Array) -> Panel:
         d = self._all
         now, then, simple = (part[..., 1:] * self._spread[1:] for part in (now, then, self._simple))
         y_range = np.nanmax(np.abs(simple), initial=0)
@@ -132,22 +141,20 @@ class SelectVariables(Explorer):
         return Panel("Added-variable plot", x, y, marks)
 
 
-def _kinds(fit: Fit) -> dict[str, float]:
-    return {kind: r2 for kind, r2 in goodness(fit).items() if kind.startswith("R²")}
-
-
 def _cell(value: float) -> str:
     return "" if np.isnan(value) else number(value, 3)
 
 
-def _cells(estimate: Any) -> tuple[str, str]:
+def _cells(estimate: Array) -> tuple[str, str]:
     b, low, high = estimate
     return ("out", "") if np.isnan(b) else (number(b, 3), f"{number(low, 3)} to {number(high, 3)}")
 
 
-def _quality(*fits: Any) -> Table:
+def _quality(*fits: Fit | None) -> Table:
     shown = [
-        {n: fixed(v) for n, v in goodness(f).items()} | {"s": number(f.s, 3)} for f in fits if f
+        {label: fixed(value) for _, label, value in goodness(f)} | {"s": number(f.s, 3)}
+        for f in fits
+        if f
     ]
     names = dict.fromkeys(name for figures in shown for name in figures)
     rows = [(name, *(figures.get(name, "") for figures in shown)) for name in names]

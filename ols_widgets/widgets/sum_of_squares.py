@@ -1,13 +1,13 @@
 """S(b) is a bowl, and least squares is its lowest point."""
 
-from typing import Any
-
 import numpy as np
 
-from ols_widgets.core.surface import Surface, collinearity
-from ols_widgets.core.variants import spread_out
+from ols_widgets.core.arrays import Array
+from ols_widgets.drawing.scene import Arrow, Axis, Handle, Line, Panel, Points, Scene, boxes
+from ols_widgets.lessons.surface import Surface, collinearity
+from ols_widgets.lessons.variants import spread_out
+from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.tables import Table, number
-from ols_widgets.views.scene import Arrow, Axis, Handle, Line, Panel, Points, Scene, boxes
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -15,7 +15,9 @@ from ols_widgets.widgets.base import Explorer, Values
 class SumOfSquares(Explorer):
     """Move the constant b₁ and the first slope b₂. Other coefficients stay at their best."""
 
-    def __init__(self, data: Any = None, y: Any = None, xs: Any = None) -> None:
+    def __init__(
+        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
+    ) -> None:
         self.fit = fit = models.model(data, y, xs, models.TREES)
         real = Surface(fit)
         self._own = round(collinearity(fit), 2)
@@ -70,7 +72,7 @@ class SumOfSquares(Explorer):
             [self._bowl(surface, b), self._line(surface, b)], message, [table], notes, height=300
         )
 
-    def _bowl(self, surface: Surface, b: Any) -> Panel:
+    def _bowl(self, surface: Surface, b: Array) -> Panel:
         labels = ("b₁, constant", f"b₂, slope of {self.fit.names[1]}")
         x, y = (
             Axis.around(label, best + far * np.array([-1, 1]), margin=0.03)
@@ -87,7 +89,7 @@ class SumOfSquares(Explorer):
         ]
         return Panel("The bowl S(b), from above", x, y, marks, self._reach[0] / self._reach[1])
 
-    def _line(self, surface: Surface, b: Any) -> Panel:
+    def _line(self, surface: Surface, b: Array) -> Panel:
         name = self.fit.sample.y_name + (" less the other terms" if self.fit.k > 2 else "")
         across = Axis.around(self.fit.names[1], surface.x, margin=0.15)
         up = Axis.around(name, surface.y, margin=0.2)
@@ -95,10 +97,11 @@ class SumOfSquares(Explorer):
         x, y = surface.x[self._squared], surface.y[self._squared]
         on_line = surface.line(b, x)
         squares = boxes(x, x - abs(y - on_line) * aspect, y, on_line, "e", opacity=0.12, label="e²")
+        outlines = np.array([squares.x, squares.y])[:, :, [0, 1, 2, 3, 0]]
         wide = across.ends + np.ptp(across.ends) * np.array([-1, 1])
         marks = [
             squares,
-            Line(squares.x[:, [0, 1, 2, 3, 0]], squares.y[:, [0, 1, 2, 3, 0]], "e", width=0.8),
+            Line.at(outlines, "e", width=0.8),
             Points(surface.x, surface.y, "y", size=4.5, label="y"),
             Line(wide, surface.line(b, wide), "fit", label="b₁ + b₂x"),
         ]

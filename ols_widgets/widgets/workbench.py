@@ -8,15 +8,16 @@ import pandas as pd
 
 from ols_widgets.core import summary
 from ols_widgets.core.fit import Fit
+from ols_widgets.drawing.diagnostics import diagnostics
+from ols_widgets.drawing.scene import Scene
 from ols_widgets.errors import DataError
-from ols_widgets.inputs import recipe
-from ols_widgets.inputs.bundled import dataset_paths
-from ols_widgets.inputs.design import usable_columns
+from ols_widgets.model import recipe
+from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.datasets import dataset_paths
+from ols_widgets.model.design import usable_columns
+from ols_widgets.printouts.book import book_output
+from ols_widgets.printouts.sas import sas_output
 from ols_widgets.tables import Table, fixed, number
-from ols_widgets.views.book import book_output
-from ols_widgets.views.diagnostics import diagnostics
-from ols_widgets.views.sas import sas_output
-from ols_widgets.views.scene import Scene
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
@@ -31,7 +32,9 @@ PRINTOUTS = {
 class Workbench(Explorer):
     """Upload a file or pick a data set, then choose a model. `code` reproduces `fit`."""
 
-    def __init__(self, data: Any = None, y: Any = None, xs: Any = None) -> None:
+    def __init__(
+        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
+    ) -> None:
         self._given = None if data is None else recipe.given(data)
         self._upload: tuple[str, bytes] | None = None
         self._load = lru_cache(2)(self._source)
@@ -112,7 +115,7 @@ class Workbench(Explorer):
 
 
 def _preview(data: pd.DataFrame) -> Table:
-    def cell(value: Any) -> str:
+    def cell(value: object) -> str:
         return number(value, 7) if isinstance(value, float) else str(value)[:40]
 
     rows = [(str(label), *map(cell, row)) for label, *row in data.iloc[:5, :40].itertuples()]

@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from ols_widgets.inputs.shipped import shipped
+from ols_widgets.shipped import shipped
 from scripts.lab import WIDGETS
 
 CHAPTERS = sorted(path.name for path in shipped("notebooks").glob("*.ipynb"))
@@ -38,15 +38,9 @@ def test_drag_turn_and_click(lab):
     calls = ("ols.SumOfSquares()", "ols.Projection()", "ols.MatrixProduct()", "ols.Printout()")
     bowl, space, product, printout = lab.show(*calls)
     handle = bowl.locator(".ols-handle")
-    handle.scroll_into_view_if_needed()
-    start, end = handle.bounding_box(), bowl.locator("svg svg path.ols-ink").bounding_box()
-    lab.drag(
-        handle,
-        *(
-            end[a] + end[s] / 2 - start[a] - start[s] / 2
-            for a, s in (("x", "width"), ("y", "height"))
-        ),
-    )
+    lab.centre(bowl.locator(".ols-picture"))
+    start, end = lab.centre(handle), lab.centre(bowl.locator("svg svg path.ols-ink"))
+    lab.drag(handle, end[0] - start[0], end[1] - start[1])
     expect(message(bowl)).to_contain_text(re.compile(r"S\(b\) = 6[78]\d{4}"))
 
     lab.drag(space.locator("svg[data-turn]"), 104, 40)
@@ -61,6 +55,7 @@ def test_drag_turn_and_click(lab):
     printout.get_by_label("Printed as").select_option("SAS")
     printout.get_by_role("button", name="0.5371").click()
     expect(message(printout)).to_contain_text("As the student residual")
+    lab.settle()
     printout.locator(".ols-table").nth(2).evaluate("table => table.scrollIntoView()")
     expect(printout.get_by_label("Printed as")).not_to_be_in_viewport()
     expect(message(printout)).to_be_in_viewport()
@@ -70,6 +65,7 @@ def test_the_keyboard_does_all_that_the_mouse_does(lab):
     freedom, product = lab.show("ols.DegreesOfFreedom()", "ols.MatrixProduct()")
     freedom.get_by_role("slider", name="Rows, n").press("ArrowUp")
     expect(message(freedom)).to_contain_text("n − k = 13")
+    lab.settle()
     freedom.locator(".ols-handle").focus()
     for left in (12, 11):
         lab.page.keyboard.press("ArrowRight")
@@ -152,12 +148,27 @@ def test_a_chapter_has_its_pictures_before_during_and_after_a_run(lab, name):
     expect(lab.page.get_by_text("Error displaying widget")).to_have_count(0)
 
 
+def test_an_error_in_our_script_is_noticed_and_one_of_jupyters_is_not(lab):
+    lab.show("widget = ols.DegreesOfFreedom()\nwidget")
+    lab.page.evaluate("console.error('Failed to load resource: 500 (Internal Server Error)')")
+    lab.settle()
+    assert lab.errors == []
+    lab.page.evaluate(
+        """() => {
+            const handle = document.querySelector(".ols-handle");
+            handle.dataset.drag = "not JSON";
+            handle.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowUp", bubbles: true }));
+        }"""
+    )
+    lab.settle()
+    assert "JSON" in lab.errors.pop()
+
+
 def test_notebook_7(lab):
     lab.visit("notebooks/" + lab.write("import ols_widgets as ols\nols.SelectVariables()"))
     lab.wait_for_kernel()
     lab.run_all()
     lab.page.get_by_role("button", name="LOGSALBEGIN").click()
     expect(message(lab.page)).to_contain_text("0.023")
-    lab.errors.clear()  # Notebook 7 logs errors of its own on loading.
     lab.visit("lab/workspaces/driven")
     lab.open(lab.write("1"))

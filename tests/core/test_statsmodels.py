@@ -66,5 +66,5 @@ def test_influence(pair):
     ]
     assert_allclose(found.T, expected, rtol=1e-8)
     assert list(found)[-2:] == ["dfbetas_WATERTEMP", "dfbetas_ACIDCONC"]
-    ratio = influence.covariance_ratio(fit, found.leverage, found.studentized)
+    ratio = influence.covariance_ratio(found.leverage, found.studentized, fit.n, fit.k)
     assert_allclose(ratio, theirs.cov_ratio)

@@ -6,7 +6,7 @@ import pytest
 
 import ols_widgets as ols
 from ols_widgets.exercises.drill_questions import BOOK, SAS
-from ols_widgets.exercises.library import code_in
+from ols_widgets.exercises.markdown import code_in
 
 
 def solve(drill):

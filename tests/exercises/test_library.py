@@ -9,6 +9,7 @@ import pytest
 import ols_widgets as ols
 from ols_widgets.exercises import contents, library
 from ols_widgets.exercises.answers import Choice, Value
+from ols_widgets.exercises.markdown import code_in
 from ols_widgets.exercises.mistakes import MISTAKES
 
 IDS = [name for names in contents().values() for name in names]
@@ -30,7 +31,9 @@ def test_each_chapter_has_its_exercises():
 
 
 def test_no_id_is_used_twice_or_lost_to_a_bad_heading():
-    texts = [path.read_text(encoding="utf-8") for path in Path(library._TEXT).glob("*.md")]
+    texts = [
+        path.read_text(encoding="utf-8") for path in Path(library.__file__).parent.glob("text/*.md")
+    ]
     assert sum(text.count("\n## ") for text in texts) == len(IDS)
 
 
@@ -38,7 +41,7 @@ def test_no_id_is_used_twice_or_lost_to_a_bad_heading():
 def test_the_worked_solution_passes_its_own_check(name):
     exercise = ols.exercise(name)
     *start, check = exercise.starter.split("\n")
-    feedback, _ = run_cell("\n".join([*start, library.code_in(exercise.solution), check]))
+    feedback, _ = run_cell("\n".join([*start, code_in(exercise.solution), check]))
     assert feedback.right, feedback
 
 
@@ -125,7 +128,7 @@ def test_an_asterisk_in_feedback_is_not_taken_for_emphasis():
 def test_a_wrong_id_and_a_checked_proof_are_explained():
     with pytest.raises(ols.DataError, match="Try six-sums"):
         ols.exercise("six_sums")
-    with pytest.raises(ols.DataError, match=r"no exercise called 3\.1"):
+    with pytest.raises(ols.DataError, match=r"no exercise called '3\.1'"):
         ols.exercise(3.1)
     with pytest.raises(ols.DataError, match="A proof has no check"):
         ols.exercise("same-plane").check()

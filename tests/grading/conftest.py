@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 
-from ols_widgets.grading import confine
 from tests.grading.helpers import SOURCES, command
 
 
@@ -16,8 +15,6 @@ def assigned(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def new_course(assigned, tmp_path_factory):
-    if obstacle := confine.obstacle():
-        pytest.skip(obstacle)
     return lambda: shutil.copytree(assigned, tmp_path_factory.mktemp("class") / "my course")
 
 

@@ -5,10 +5,16 @@ import csv
 import json
 from pathlib import Path
 
+import pytest
+
 from ols_widgets.grading.commands import add_commands
+from ols_widgets.grading.sandbox import confine
 
 ROOT = Path(__file__).parents[2]
 SOURCES = ROOT / "notebooks" / "instructor"
+# The notebooks here are our own, so where nothing can confine them they run as they are.
+UNCONFINED = ["--unconfined"] if confine.obstacle() else []
+needs_confinement = pytest.mark.skipif(bool(UNCONFINED), reason=str(confine.obstacle()))
 
 
 def command(*words):
@@ -20,7 +26,7 @@ def command(*words):
 
 def grade(course, submissions, *options, name="ps1"):
     """The rows of the grades file, by id."""
-    assert command("grade", name, submissions, "--course", course, *options) == 0
+    assert command("grade", name, submissions, "--course", course, *options, *UNCONFINED) == 0
     return {row["student_id"]: row for row in read_csv(course / "grades" / f"{name}.csv")}
 
 

@@ -10,6 +10,8 @@ from nbgrader.utils import determine_grade
 from ols_widgets.errors import DataError
 from tests.grading.helpers import ROOT, SOURCES, Notebook, code, command, grade
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", ["ps2", "ps3", "ps4"])
 def test_each_source_is_released_without_its_answers(name, tmp_path):

@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from ols_widgets.errors import DataError
-from ols_widgets.grading import confine
-from ols_widgets.grading.runner import Launcher, Run, scratch_folder
-from tests.grading.helpers import SOURCES, Notebook, grade
+from ols_widgets.grading.sandbox import confine
+from ols_widgets.grading.sandbox.runner import Launcher, Run, scratch_folder
+from tests.grading.helpers import SOURCES, Notebook, command, grade, needs_confinement
 
 TRY = """
 import os, socket, subprocess
@@ -33,6 +33,7 @@ def printed(course, student_id):
     return "".join(out["text"] for cell in notebook["cells"] for out in cell.get("outputs", []))
 
 
+@needs_confinement
 def test_a_notebook_reaches_nothing_of_the_instructors(course, tmp_path, monkeypatch):
     monkeypatch.setenv("COURSE_TEST_VARIABLE", "private")
     folder, diary = tmp_path / "in", tmp_path / "diary.txt"
@@ -80,6 +81,7 @@ def test_a_notebook_reaches_nothing_of_the_instructors(course, tmp_path, monkeyp
     assert rows["s001"]["auto_score"] == rows["s002"]["auto_score"] == "20"
 
 
+@needs_confinement
 def test_a_course_among_the_libraries_is_hidden_too(course, tmp_path, monkeypatch):
     library = tmp_path / "library"
     course = shutil.copytree(course, library / "deep" / "course")
@@ -93,6 +95,7 @@ def test_a_course_among_the_libraries_is_hidden_too(course, tmp_path, monkeypatc
     assert "0 REACHED\n1 refused\n2 refused" in printed(course, "s001")
 
 
+@needs_confinement
 def test_no_process_outlives_its_notebook(new_course):
     with (
         scratch_folder() as scratch,
@@ -111,11 +114,12 @@ def test_without_confinement_grading_stops_unless_told(assigned, tmp_path, monke
     monkeypatch.setattr(confine, "obstacle", lambda: "confinement needs Linux")
     notebook = Notebook.solved(course, "s001").save(tmp_path / "s001.ipynb")
     with pytest.raises(DataError, match=r"needs Linux.*--unconfined"):
-        grade(course, notebook)
+        command("grade", "ps1", notebook, "--course", course)
     assert not (course / "submitted").exists()
     assert grade(course, notebook, "--unconfined")["s001"]["auto_score"] == "20"
 
 
+@pytest.mark.slow
 def test_a_system_without_fork_recovers_from_a_dead_process(tmp_path):
     with closing(Run(Launcher(str(tmp_path), None, 30, forking=False), "s001", {})) as run:
         assert "killed" in run.cell("import os\nkept = [1, 2.5]\nos._exit(1)\nlost = 1")[2]

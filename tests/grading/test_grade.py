@@ -1,7 +1,9 @@
 """One class with every kind of submission, graded once. ps1's questions carry 2, 4, 4, 4, 4, 2."""
 
 import json
+import os
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -14,15 +16,16 @@ MAGICS = (
     "%matplotlib inline\n%config InlineBackend.figure_format = 'retina'\n%precision 3",
     "%load_ext autoreload\n%autoreload 2",
     "import matplotlib.pyplot as plt\nplt.plot(trees.DBH)\nplt.savefig('a.png')\nplt.show()",
-    "!echo 1 > one.txt\nfiles = !ls\nassert files == ['a.png', 'one.txt']\ndisplay(trees)",
     "%%writefile mine.py\nTWO = 2",
     "import mine, asyncio\nawait asyncio.sleep(0)\nmine.TWO",
     "%%time\nassert _ == 2",
-    "%%bash\nls",
     "%%capture\ntrees.plot()",
     "np.linalg.inv?",
+    "display(trees)",
     "trees.to_excel('t.xlsx')\nimport statsmodels.api as sm\nsm.OLS(trees.WEIGHT, trees.DBH).fit()",
 )
+if os.name == "posix":
+    MAGICS += ("!echo 1 > one.txt\nfiles = !ls o*\nassert files == ['one.txt']", "%%bash\nls")
 FULL_MARKS = {
     "plain": lambda nb: nb,
     "warned": lambda nb: nb.extend("estimates_answer", "import warnings\nwarnings.warn('w')"),
@@ -45,11 +48,12 @@ ACCIDENTS = {
     "loop": ("while True:\n    try: pass\n    except BaseException: pass", "timed out"),
     "flood": ("while True: print('x' * 1000)", "timed out"),
     "chatter": ("print('x' * 10**7)", "too much output"),
-    "memory": ("hoard = []\nwhile True: hoard.append(np.empty(10**7))", "out of memory"),
     "death": ("import os\nos._exit(1)", "killed its Python process"),
-    "crash": ("import ctypes\nctypes.string_at(0)", "killed its Python process"),
+    "crash": ("import faulthandler\nfaulthandler._sigsegv()", "killed its Python process"),
     "quit": ("import sys\nsys.exit()", "SystemExit"),
 }
+if sys.platform == "linux":  # Elsewhere nothing bounds the memory.
+    ACCIDENTS["memory"] = ("hoard = []\nwhile True: hoard.append(np.empty(10**7))", "out of memory")
 FUNCTION = "def least_squares(X, y):\n    "
 PARTIAL = {
     # Half of X's point; everything else follows from that X.

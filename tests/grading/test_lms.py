@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from ols_widgets.errors import DataError
-from ols_widgets.grading.roster import Roster
+from ols_widgets.grading.lms.roster import Roster
 from tests.grading.helpers import Notebook, grade, read_csv
 
 CANVAS = """\

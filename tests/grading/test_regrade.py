@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from ols_widgets.grading.course import Course
 from scripts.lab import chromium
-from tests.grading.helpers import Notebook, command, grade
+from tests.grading.helpers import UNCONFINED, Notebook, command, grade
 
 MARKUP = (
     "Since $a<b$: <script>window.ran = 1</script> <img src=x onerror='window.ran = 1'>\n\n"
@@ -32,7 +32,7 @@ def test_grading_carries_on_where_it_was_interrupted(course, tmp_path, monkeypat
 
     with monkeypatch.context() as patch:
         patch.setattr(Course, "save", save_only_one)
-        assert command("grade", "ps1", tmp_path / "in", "--course", course) == 130
+        assert command("grade", "ps1", tmp_path / "in", "--course", course, *UNCONFINED) == 130
     capsys.readouterr()
     assert [row["auto_score"] for row in grade(course, tmp_path / "in").values()] == ["20"] * 3
     assert capsys.readouterr().err.splitlines() == ["Marked 1/2", "Marked 2/2"]

@@ -127,6 +127,7 @@ def test_degenerate_data_are_drawn_or_explained(name, y):
         exercise(widget, 10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WIDGETS)
 def test_nothing_piles_up_over_1000_moves(name):
     widget, rng = getattr(ols, name)(), np.random.default_rng(1)

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import ols_widgets as ols
-from ols_widgets.views.scene import Handle
+from ols_widgets.drawing.scene import Handle
 
 
 def row(widget, label, table=0):

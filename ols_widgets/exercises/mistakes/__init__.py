@@ -9,3 +9,5 @@ from ols_widgets.exercises.mistakes.inference import INFERENCE
 from ols_widgets.exercises.mistakes.mistake import Mistake
 
 MISTAKES: dict[str, Mistake] = {mistake.key: mistake for mistake in (*FITTING, *INFERENCE)}
+
+__all__ = ["MISTAKES", "Mistake"]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ols_widgets.core.sample import Array
+from ols_widgets.core.arrays import Array
 from ols_widgets.exercises.mistakes.mistake import Mistake
 
 

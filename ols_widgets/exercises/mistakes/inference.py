@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ols_widgets.core.inference import critical_t
+from ols_widgets.core.distributions import critical_t
 from ols_widgets.exercises.mistakes.mistake import Mistake
 
 INFERENCE = (

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from ols_widgets.exercises.quantities import Formula
 
+Slip = dict[str, Formula]
+
 
 @dataclass(frozen=True, eq=False)
 class Mistake:
@@ -19,6 +21,10 @@ class Mistake:
     key: str
     title: str
     message: str
-    slips: Sequence[dict[str, Formula]] = ()
+    slips: Sequence[Slip] = ()
     carries: bool = True
     builds_square: bool = False
+
+    def slips_in(self, quantity: str) -> list[Slip]:
+        """The slips made in this step. One that changes several quantities counts at its first."""
+        return [slip for slip in self.slips if next(iter(slip)) == quantity]

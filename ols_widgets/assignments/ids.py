@@ -1,0 +1,16 @@
+"""Students' ids, and the hash by which an id picks its rows."""
+
+import hashlib
+import unicodedata
+
+PLACEHOLDER = "your-id"
+
+
+def normal_id(student_id: object) -> str:
+    """An id without the differences of case, width and surrounding space that typing brings."""
+    return unicodedata.normalize("NFKC", str(student_id)).strip().casefold()
+
+
+def digest(*parts: object) -> bytes:
+    """SHA-256 of the parts, one to a line. Students' data rest on this: it can never change."""
+    return hashlib.sha256("\n".join(map(str, parts)).encode()).digest()

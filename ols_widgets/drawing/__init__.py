@@ -1,0 +1,1 @@
+"""Scenes, and the two back ends that draw them."""

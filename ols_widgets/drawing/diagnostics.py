@@ -1,0 +1,78 @@
+"""The plots that check a fit: residuals, their quantiles, and leverage."""
+
+import numpy as np
+
+from ols_widgets.core.arrays import Array
+from ols_widgets.core.distributions import normal_scores
+from ols_widgets.core.fit import Fit
+from ols_widgets.drawing.layout import shorten
+from ols_widgets.drawing.scene import Axis, Mark, Panel, Points, Text, rule
+from ols_widgets.tables import number
+
+MOST_NAMED = 3
+Plotted = tuple[Axis, Array]
+# In shares of a panel's width and height: about one pixel upwards, and the size of a label.
+_PIXEL_UP = np.array([0, 1 / 120])
+_LABEL = np.array([0.25, 0.1])
+
+
+def diagnostics(fit: Fit) -> tuple[list[Panel], str]:
+    """Four panels, and a sentence that names the rows with a Cook's D above 4 / n."""
+    pull = fit.influence_of(slice(None), dfbetas=False)
+    h, student, cook = pull.leverage, pull.studentized, pull.cooks_d
+    above = np.flatnonzero(cook > 4 / fit.n)
+    largest_first = above[np.argsort(-cook[above])]
+    named = {i: fit.sample.label(i) for i in largest_first[:MOST_NAMED]}
+    order = np.argsort(student)[: np.count_nonzero(~np.isnan(student))]
+    scores = np.full(fit.n, np.nan)
+    scores[order] = normal_scores(len(order))
+
+    fitted = Axis.around("fitted value ŷ", fit.y_hat), fit.y_hat
+    normal = Axis.around("normal quantile", scores), scores
+    leverage = Axis.around("leverage h", 0, h), h
+    observed = Axis.around(fit.sample.y_name, fit.y), fit.y
+    residual = Axis.around("residual e", fit.e), fit.e
+    studentised = Axis.around("studentised residual", student), student
+    panels = [
+        _panel("Observed against fitted", fitted, observed, "y", 1, named),
+        _panel("Residuals: look for a pattern", fitted, residual, "e", 0, named),
+        _panel("Quantiles: normal is straight", normal, studentised, "e", 1, named),
+        _panel("Leverage: watch the far right", leverage, studentised, "e", 0, named),
+    ]
+    rows = ", ".join(f"{label} ({number(cook[i], 2)})" for i, label in named.items())
+    sentence = (
+        f"Most influential rows, with their Cook's D: {rows}."
+        if named
+        else "No row has a Cook's D above 4 / n."
+    )
+    alone = np.flatnonzero(h == 1)[:MOST_NAMED].tolist()
+    if alone and fit.n > fit.k:
+        labels = ", ".join(map(fit.sample.label, alone))
+        sentence += f" Leverage 1, so fitted exactly and with undefined influence: row {labels}."
+    return panels, sentence
+
+
+def _panel(
+    title: str, across: Plotted, up: Plotted, role: str, slope: int, named: dict[int, str]
+) -> Panel:
+    """A cloud over a guide line of this slope, with the named rows ringed."""
+    (x, xs), (y, ys) = across, up
+    marks: list[Mark] = [rule(x.ends, slope * x.ends), Points(xs, ys, role, size=4, opacity=0.6)]
+    placed: list[Array] = []
+    for i, label in named.items():
+        share = np.array([(xs[i] - x.low) / np.ptp(x.ends), (ys[i] - y.low) / np.ptp(y.ends)])
+        lift = _lift(share, placed)
+        placed.append(share + lift * _PIXEL_UP)
+        side, anchor = (-7, "end") if share[0] > 0.5 else (7, "start")
+        offset = side, lift
+        marks.append(Points(xs[i], ys[i], "ink", shape="ring", size=9))
+        marks.append(Text(xs[i], ys[i], text=shorten(label, 90), anchor=anchor, offset=offset))
+    return Panel(title, x, y, marks)
+
+
+def _lift(spot: Array, placed: list[Array]) -> int:
+    """By how many pixels a label must move up to clear the others. It moves towards the middle."""
+    lift, step = 0, -3 if spot[1] > 0.5 else 3
+    while any((abs(spot + lift * _PIXEL_UP - other) < _LABEL).all() for other in placed):
+        lift += step
+    return lift

@@ -1,0 +1,1 @@
+"""`ols.read`: from a user's file to a frame."""

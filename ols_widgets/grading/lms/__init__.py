@@ -1,0 +1,1 @@
+"""Rosters, and the files of each learning management system."""

@@ -1,0 +1,1 @@
+"""What `grade` writes for the instructor and the students."""

@@ -1,0 +1,115 @@
+"""The program that runs students' code: `python -m ols_widgets.grading.sandbox.child [MODULE ...]`.
+
+It starts afresh, with a bare environment, so it has never held the key. On Linux it does the
+slow imports once and forks a copy of itself for each notebook; the original reads no notebook.
+Elsewhere it runs one notebook and ends.
+"""
+
+import contextlib
+import gc
+import os
+import pkgutil
+import socket
+import sys
+import tempfile
+import warnings
+from typing import IO
+
+import numpy as np
+import psutil
+
+from ols_widgets.assignments import assignment
+from ols_widgets.grading.sandbox import confine
+from ols_widgets.grading.sandbox.interpreter import Interpreter, new_interpreter
+from ols_widgets.grading.sandbox.messages import (
+    Begin,
+    Failed,
+    Ready,
+    StatementStarted,
+    receive,
+    send,
+)
+
+# Whatever pandas, NumPy and IPython set up on first use is then done before the fork.
+WARM_UP = """
+import numpy as np, ols_widgets as ols
+data = ols.load("trees").iloc[[0, 1, 2, 3]]
+fit = ols.regress(data, "WEIGHT", ["DBH"])
+fit.p, fit.e, fit.leverage, np.linalg.inv(np.eye(2)), repr(data)
+"""
+
+
+def obey(shell: Interpreter, reader: IO[bytes], writer: IO[bytes]) -> None:
+    """Move into the student's folder, shut the door, and answer requests until they end."""
+    quiet = os.open(os.devnull, os.O_RDWR)
+    for standard_stream in range(3):
+        os.dup2(quiet, standard_stream)
+    job = receive(reader)
+    assert isinstance(job, Begin)
+    os.chdir(job.folder)
+    os.environ.pop("MPLCONFIGDIR", None)
+    os.environ.update(dict.fromkeys(("HOME", "TMPDIR"), job.folder))
+    tempfile.tempdir = job.folder
+    sys.path.insert(0, job.folder)
+    np.random.seed()  # noqa: NPY002
+    assignment.marked_id = job.student_id
+    shell.announce = lambda statement: send(writer, StatementStarted(statement))
+    try:
+        if sys.platform == "linux":
+            confine.limit_resources()
+        if job.readable is not None:
+            confine.confine(job.readable, job.folder)
+    except OSError as error:
+        send(writer, Failed(str(error)))
+        return
+    send(writer, Ready())
+    while True:
+        send(writer, shell.answer(receive(reader)))
+
+
+def serve(shell: Interpreter, control: socket.socket) -> None:
+    """Fork for each channel that arrives; at the next byte, end all that the fork started."""
+    confine.adopt_orphans()
+    shell.announce = lambda statement: None
+    shell.run(WARM_UP)
+    shell.reset()
+    gc.freeze()
+    while channels := socket.recv_fds(control, 1, 1)[1]:
+        if os.fork() == 0:
+            try:
+                control.detach()  # It is standard input, which obey() replaces.
+                os.setsid()
+                obey(shell, os.fdopen(os.dup(channels[0]), "rb"), os.fdopen(channels[0], "wb"))
+            finally:
+                os._exit(0)
+        os.close(channels[0])
+        with contextlib.suppress(OSError):
+            control.recv(1)
+        end_descendants()
+        control.send(b".")
+
+
+def end_descendants() -> None:
+    """Kill this process's descendants, until none is left to start another."""
+    while descendants := psutil.Process().children(recursive=True):
+        for process in descendants:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+        os.wait()
+
+
+def main() -> None:
+    warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
+    shell = new_interpreter()
+    if sys.argv[1:] == ["--once"]:
+        obey(shell, os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+        return
+    for module in sys.argv[1:]:
+        with contextlib.suppress(ImportError):
+            pkgutil.resolve_name(module)
+    with contextlib.suppress(ConnectionError):
+        serve(shell, socket.socket(fileno=0))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,1 +1,0 @@
-"""Bundled data, users' files, and named columns turned into X and y."""

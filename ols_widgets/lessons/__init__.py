@@ -1,0 +1,1 @@
+"""The mathematics that only a widget or an exhibit needs."""

@@ -1,0 +1,64 @@
+"""Models made from other models: fewer columns, junk columns, a moved row."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ols_widgets.core.arrays import Array
+from ols_widgets.core.fit import Fit
+from ols_widgets.core.sample import Sample
+
+
+class AddedVariable(NamedTuple):
+    """One column and y, each less its fit on other columns, and the slope between the two."""
+
+    x: Array
+    y: Array
+    slope: float
+
+
+def subset(X: Array, y: Array, names: Sequence[str], sample: Sample, keep: Sequence[int]) -> Fit:
+    """y on the columns `keep` of X."""
+    return Fit(X[:, list(keep)], y, [names[j] for j in keep], replace(sample, encode=None))
+
+
+def added_variable(X: Array, y: Array, j: int, others: Sequence[int]) -> AddedVariable:
+    """The slope is the coefficient of column j in the model with `others` (Frisch–Waugh)."""
+    x, rest = X[:, j], X[:, list(others)]
+    if others:
+        x, y = Fit(rest, x).e, Fit(rest, y).e
+    return AddedVariable(x, y, float(Fit(x, y).b[0]) if x.any() else np.nan)
+
+
+def with_moved_row(fit: Fit, i: int, j: int, x: float, y: float) -> Fit:
+    """The fit once row i has these values in column j and in y."""
+    X, new_y = fit.X.copy(order="K"), fit.y.copy()
+    X[i, j], new_y[i] = x, y
+    return Fit(X, new_y, fit.names, fit.sample)
+
+
+def without_row(fit: Fit, i: int) -> Fit:
+    return Fit(np.delete(fit.X, i, axis=0), np.delete(fit.y, i), fit.names)
+
+
+def with_junk(fit: Fit, count: int, constant: bool = True) -> Fit:
+    """The fit with `count` columns of noise added. A larger count keeps the earlier columns."""
+    junk = np.random.default_rng(0).standard_normal((count, fit.n))
+    first = 0 if constant else 1
+    names = [*fit.names[first:], *(f"junk {j + 1}" for j in range(count))]
+    sample = replace(fit.sample, encode=None) if count or first else fit.sample
+    return Fit(np.vstack([fit.X.T[first:], junk]).T, fit.y, names, sample)
+
+
+def partial_line(fit: Fit, j: int, x: Array, means: Array | None = None) -> Array:
+    """The fitted values as column j takes the values x, with the others at their means."""
+    means = fit.X.mean(axis=0) if means is None else means
+    return means @ fit.b + fit.b[j] * (x - means[j])
+
+
+def spread_out(order: Array, count: int) -> Array:
+    """At most `count` entries of `order`, evenly spaced from its first to its last."""
+    places = np.linspace(0, len(order) - 1, min(count, len(order)))
+    return order[places.round().astype(int)]

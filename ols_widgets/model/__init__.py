@@ -1,0 +1,1 @@
+"""From a frame's named columns to X and y."""

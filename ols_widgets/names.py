@@ -1,0 +1,31 @@
+"""Users' names and labels: comparing them, tidying them, listing them, and finding a free one."""
+
+import unicodedata
+from collections.abc import Container, Iterable
+
+
+def plain(name: object) -> str:
+    """A name without what the eye passes over: letter case, spacing, how accents are stored."""
+    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
+
+
+def tidy(text: str) -> str:
+    """A cell without padding or invisible characters, and with its accents stored one way."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate({0xA0: " ", 0xFEFF: "", 0x200B: ""})
+    return text.strip()
+
+
+def listing(items: Iterable[object], most: int = 8) -> str:
+    """Items for a message, as in `'a', 'b' and 'c'`."""
+    words = [repr(item) if isinstance(item, str) else str(item) for item in items]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def free_name(wanted: str, taken: Container[str], suffix: str) -> str:
+    """`wanted`, with `suffix` added as often as it takes to differ from all that are taken."""
+    while wanted in taken:
+        wanted += suffix
+    return wanted

@@ -1,1 +1,0 @@
-"""Scenes, their two back ends, the printouts and the exhibits."""

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ols_widgets.core.arrays import Array
-from ols_widgets.errors import DataError
+from ols_widgets.errors import AmbiguousFile
 from ols_widgets.files.numerals import Numeral, numeral
 from ols_widgets.files.options import Findings, Options, check_cells
 from ols_widgets.names import tidy
@@ -161,9 +161,10 @@ def _decimal_mark(
         if "," in text and separator != ";" and (hundreds or number.unit in ("$", "£", "¥", "₹")):
             findings.caution(f'{text} in {name} is read as {number.point:g} (decimal=".").', name)
             return "."
-    raise DataError(
+    raise AmbiguousFile(
         f"{text!r} in column {name!r} is ambiguous: it could be {number.point:g} or "
-        f'{number.comma:g}. Pass decimal="." for the first, or decimal="," for the second.'
+        f'{number.comma:g}. Pass decimal="." for the first, or decimal="," for the second.',
+        {f"{number.point:g}": {"decimal": "."}, f"{number.comma:g}": {"decimal": ","}},
     )
 
 

@@ -70,7 +70,8 @@ def read(
             frame, _renamed(list(frame.columns), rename or {}, findings), marks, findings
         )
     except DataError as error:
-        raise DataError(f"{name}: {error}") from None
+        error.args = (f"{name}: {error}",)
+        raise
     frame.attrs = {key: value for key, value in vars(findings).items() if value or key == "notes"}
     return frame
 

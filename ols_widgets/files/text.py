@@ -25,6 +25,11 @@ _DOCUMENT = re.compile(r'\s*(<(!doctype|html|\?xml|table)|(\[\s*)?\{\s*"|%PDF|\{
 _NOT_A_TABLE = "It is not a CSV, text, Excel, Stata, SPSS or SAS table. Save the data as CSV."
 
 
+def decode(raw: bytes) -> str:
+    """The text of a file, in whichever encoding it was saved."""
+    return as_utf8(raw, None, Findings()).decode()
+
+
 def as_utf8(raw: bytes, encoding: str | None, findings: Findings) -> bytes:
     """The file in UTF-8, without a byte-order mark."""
     if encoding is None:

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 
-from ols_widgets.errors import DataError
+from ols_widgets.errors import AmbiguousFile, DataError
 from ols_widgets.files.cells import NUMBER, Grid
 from ols_widgets.files.options import MOST_BYTES, Findings, Options, check_cells
 from ols_widgets.names import listing, plain
@@ -40,12 +40,20 @@ def sheet_grid(raw: bytes, options: Options, findings: Findings) -> Grid:
     if not found:
         raise DataError("It is empty.")
     if len(found) > 1:
-        raise DataError(
-            f"Several sheets hold data: {listing(found, 20)}. Choose one, as in sheet={found[0]!r}."
+        raise AmbiguousFile(
+            f"Several sheets hold data: {listing(found, 20)}. "
+            f"Choose one, as in sheet={found[0]!r}.",
+            {name: {"sheet": name} for name in found},
         )
     if len(filled) > 1:
         findings.notes.append(f"The data are from the sheet {found[0]!r}.")
     return grids[found[0]]
+
+
+def first_sheet(raw: bytes) -> list[list[str]]:
+    """The rows of a workbook's first sheet, with every cell as text."""
+    grid = sheet_grid(raw, Options(sheet=1), Findings())
+    return [grid.texts(row) for row in range(len(grid.lengths))]
 
 
 def _holds_data(grid: Grid) -> bool:

@@ -1,5 +1,7 @@
 """The class list: Canvas's gradebook export, Moodle's grading worksheet, or any table of ids."""
 
+import csv
+import io
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -7,9 +9,8 @@ from pathlib import Path
 
 from ols_widgets.assignments.ids import normal_id
 from ols_widgets.errors import DataError
-from ols_widgets.files.options import Findings, Options
-from ols_widgets.files.text import as_utf8, dialect, text_grid
-from ols_widgets.files.workbook import sheet_grid
+from ols_widgets.files.text import decode
+from ols_widgets.files.workbook import first_sheet
 
 # Headers without case or punctuation. The first of these that a student has is their id.
 ID_COLUMNS = [
@@ -139,16 +140,15 @@ def _rows(path: Path) -> list[list[str]]:
         if path.stat().st_size > LARGEST_ROSTER:
             raise DataError(f"It is over the limit of {LARGEST_ROSTER >> 20} MB.")
         raw = path.read_bytes()
-        if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-            grid = sheet_grid(raw, Options(sheet=1), Findings())
-        else:
-            text = as_utf8(raw, None, Findings()).decode()
-            style = dialect(text, None)
-            if style["delimiter"] == " ":  # One column, whose header may be "Student ID".
-                style["delimiter"] = ","
-            grid = text_grid(text, style, Options())
+        is_workbook = path.suffix.lower() in (".xlsx", ".xls", ".ods")
+        rows = first_sheet(raw) if is_workbook else _split(decode(raw))
     except DataError as error:
         raise DataError(f"{path.name}: {error}") from None
-    filled = (grid.texts(row) for row in range(len(grid.lengths)) if grid.kinds[row].any())
+    filled = ([cell.strip() for cell in row] for row in rows if any(map(str.strip, row)))
     # A table that has been through pandas may have 101.0 for 101.
     return [[re.sub(r"^(\d+)\.0$", r"\1", cell) for cell in row] for row in filled]
+
+
+def _split(text: str) -> list[list[str]]:
+    separator = max(",;\t", key=text.count)
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))

@@ -54,6 +54,7 @@ def main():
     extra, module, folder = JOBS[sys.argv[1]]
     install(extra)
     os.environ["PATH"] = os.pathsep.join([str(SCRIPTS), os.environ.get("PATH", "")])
+    os.environ["OLS_WIDGETS_RUN_PY"] = str(ROOT / "run.py")  # for the commands that reports show
     job = subprocess.Popen([PYTHON, "-m", *module, *sys.argv[2:]], cwd=folder)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the job, which decides.
     signal.signal(signal.SIGTERM, lambda *_: job.terminate())

@@ -7,15 +7,19 @@ import argparse
 import csv
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import sysconfig
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 import nbformat
 from nbgrader.api import Gradebook
+
+from benchmarks.timing import duration, header, row, times
 
 SOURCE = Path(__file__).parents[1] / "notebooks" / "instructor" / "ps1.ipynb"
 # Honest work, right and wrong: each student makes one of these changes to the solutions.
@@ -56,19 +60,41 @@ def hand_in(course: Path, students: int) -> None:
         nbformat.write(notebook, course / "submitted" / student_id / "ps1" / "ps1.ipynb")
 
 
-def ours(released: Path, students: int) -> tuple[float, dict[str, float]]:
+def ours(released: Path, students: int) -> tuple[float, float, dict[str, float]]:
+    """The seconds for the first run and for the same command again, and the marks."""
     course = shutil.copytree(released, released.with_name(f"ours-{students}"))
     hand_in(course, students)
-    seconds = timed("ols-widgets", "grade", "ps1", "submitted", "--course", ".", folder=course)
-    with (course / "grades" / "ps1.csv").open(encoding="utf-8") as table:
-        return seconds, {
-            row["student_id"]: float(row["auto_score"]) for row in csv.DictReader(table)
-        }
+    (course / "submitted").rename(course / "handed-in")
+    roster = ["Student,ID,SIS User ID,Section"]
+    roster += [f"Student {number},{number + 1},s{number:04},One" for number in range(students)]
+    (course / "roster.csv").write_text("\n".join(roster), encoding="utf-8")
+    command = [
+        "ols-widgets",
+        "grade",
+        "ps1",
+        "handed-in",
+        "--course",
+        ".",
+        "--roster",
+        "roster.csv",
+    ]
+    seconds = timed(*command, folder=course)
+    with closing(sqlite3.connect(course / "gradebook.db")) as book, book:  # Every essay is marked.
+        book.execute("UPDATE grade SET manual_score = 3 WHERE auto_score IS NULL")
+    timed(*command, folder=course)
+    again = timed(*command, folder=course)
+    with (course / "grades" / "ps1.csv").open(encoding="utf-8-sig") as table:
+        return (
+            seconds,
+            again,
+            {line["student_id"]: float(line["auto_score"]) for line in csv.DictReader(table)},
+        )
 
 
 def stock(released: Path, students: int) -> tuple[float, dict[str, float]]:
     course = shutil.copytree(released, released.with_name("stock"))
     hand_in(course, students)
+    (course / "nbgrader_config.py").unlink()  # which would refuse
     seconds = timed("nbgrader", "autograde", "ps1", folder=course)
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
         entries = book.assignment_submissions("ps1")
@@ -80,19 +106,29 @@ def main(students: int = 200, scale_to: int = 2000) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         released = Path(scratch, "released")
         timed("ols-widgets", "assign", SOURCE, "--course", released, folder=Path(scratch))
-        (seconds, marks), (peer, peer_marks) = ours(released, students), stock(released, students)
+        seconds, again, marks = ours(released, students)
+        peer, peer_marks = stock(released, students)
         same = sum(abs(marks[student] - mark) < 0.01 for student, mark in peer_marks.items())
-        print(
-            "| Notebooks | `ols-widgets grade` | Each | `nbgrader autograde` | Ratio | Same marks |"
+        header(
+            "Notebooks",
+            "`ols-widgets grade`",
+            "Again",
+            "`nbgrader autograde`",
+            "Ratio",
+            "Same marks",
         )
-        print("|---|---|---|---|---|---|")
-        print(
-            f"| {students} | {seconds:.1f} s | {1000 * seconds / students:.0f} ms | {peer:.1f} s "
-            f"| {peer / seconds:.1f}× | {same} of {students} |"
+        agreed = f"{same} of {students}"
+        row(
+            students,
+            duration(seconds),
+            duration(again),
+            duration(peer),
+            times(peer / seconds),
+            agreed,
         )
         if scale_to > students:
-            seconds, _ = ours(released, scale_to)
-            print(f"| {scale_to} | {seconds:.1f} s | {1000 * seconds / scale_to:.0f} ms | | | |")
+            seconds, again, _ = ours(released, scale_to)
+            row(scale_to, duration(seconds), duration(again), "", "", "")
 
 
 if __name__ == "__main__":

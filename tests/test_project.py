@@ -66,8 +66,8 @@ def examples(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-# tests/grading releases the teaching page's cells, and test_authoring.py follows the other page.
-ELSEWHERE = ("teaching.md", "authoring.md")
+# tests/grading releases the assignment's cells, and test_authoring.py follows the other page.
+ELSEWHERE = ("assignments.md", "authoring.md")
 RUNNABLE = [page for page in PAGES if examples(page) and page.name not in ELSEWHERE]
 
 

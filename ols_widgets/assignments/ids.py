@@ -14,3 +14,9 @@ def normal_id(student_id: object) -> str:
 def digest(*parts: object) -> bytes:
     """SHA-256 of the parts, one to a line. Students' data rest on this: it can never change."""
     return hashlib.sha256("\n".join(map(str, parts)).encode()).digest()
+
+
+def drawn_rows(assignment: str, student_id: str, available: int, wanted: int) -> list[int]:
+    """The positions of a student's own rows, in order."""
+    shuffled = sorted(range(available), key=lambda row: digest(assignment, student_id, row))
+    return sorted(shuffled[:wanted])

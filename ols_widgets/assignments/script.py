@@ -1,9 +1,10 @@
 """A student's script: the answers in one notebook, and what the key has made of them."""
 
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
-from ols_widgets.exercises.verdict import Status
+if TYPE_CHECKING:
+    from ols_widgets.exercises.verdict import Status
 
 
 class Variables(Protocol):
@@ -22,7 +23,7 @@ class MarkedAnswer:
 
     name: str
     credit: float
-    status: Status
+    status: "Status"
     message: str
     mistake: str = ""
     mistake_title: str = ""

@@ -1,74 +1,125 @@
-"""`ols-widgets assign`: check a source notebook, and release it."""
+"""`ols-widgets assign`: try a source out as students will meet it, and release it."""
 
+import os
 import re
+import sysconfig
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
+from nbgrader import api
+from nbgrader.preprocessors import SaveCells
+from sqlalchemy import URL
+from sqlalchemy.exc import DatabaseError
 
-from ols_widgets.assignments.ids import PLACEHOLDER
 from ols_widgets.errors import DataError
-from ols_widgets.grading.course import Course, write
+from ols_widgets.grading.course import Course, Shelf, folder_name, write
 from ols_widgets.grading.gradebook import open_gradebook
-from ols_widgets.grading.marking import mark
-from ols_widgets.grading.paper import Paper, Result
-from ols_widgets.grading.release import fingerprint, open_source, refuse_leaks
-from ols_widgets.grading.sandbox import confine
-from ols_widgets.grading.sandbox.runner import Launcher, scratch_folder
-
-# Several ids, so that a solution with numbers typed in from one set of data is caught.
-TRIAL_IDS = (PLACEHOLDER, "trial-1", "trial-2")
+from ols_widgets.grading.ledger import Ledger
+from ols_widgets.grading.migration import migrate
+from ols_widgets.grading.paper import Paper, fingerprint
+from ols_widgets.grading.proofreading import proofread
+from ols_widgets.grading.release import open_source
+from ols_widgets.grading.trial import try_out, with_data
 
 
-def assign(source: Path, root: Path, timeout: float) -> Paper:
-    """Put a source and its release in the course folder. Nothing is written unless it passes."""
-    if not re.fullmatch(r"\w[\w .-]*", source.stem):
+def assign(
+    source: Path, course: Course, timeout: float | None, not_handed_out: bool
+) -> tuple[Paper, list[str]]:
+    """The paper, and what the instructor should know. Nothing is written unless it passes."""
+    name = source.stem
+    if not re.fullmatch(r"\w([\w .-]*\w)?", name) or folder_name(name) != name:
         raise DataError(f"Rename {source.name}: use only letters, digits, spaces, dots and dashes.")
-    course = Course(root, source.stem)
-    if source.resolve().is_relative_to(course.release.parents[1]):
+    if source.resolve().is_relative_to(course.root / "release"):
         raise DataError(f"{source} is in the release folder, which is for students' copies only.")
-    paper, tested, release = open_source(source)
-    if not paper.points("test"):
-        raise DataError(f"{source.name} has no cell that nbgrader marks as autograder tests.")
-    refuse_leaks(paper)
-    # The source is the instructor's own code. It is confined only to fail now what would later.
-    readable = None if confine.obstacle() else confine.readable_paths([course.root, source])
-    with scratch_folder() as scratch, Launcher(scratch, readable, timeout) as launcher:
-        launcher.prepare_for(cell.source for cell in paper.cells())
-        for student_id in TRIAL_IDS:
-            _require_all_marks(paper, launcher, student_id)
-        _require_no_marks(paper, launcher)
-    with open_gradebook(course) as gradebook:
-        gradebook.define(tested)
-    write(course.source, source.read_bytes())
+    opened = open_source(source)
+    proofread(opened.paper)
+    paper, shelf = with_data(opened.paper), Shelf(course, name)
+    with ExitStack() as stack:
+        is_new = not course.manifest.exists()
+        if not is_new:
+            stack.enter_context(course.locked())
+            migrate(course)
+        ledger, before = Ledger.read(shelf), shelf.stored_paper()
+        if before and before.data != paper.data and (ledger.arrivals or not not_handed_out):
+            raise _data_changed(name, bool(ledger.arrivals))
+        ledger.timeout = timeout or ledger.timeout
+        try_out(paper, ledger.timeout, private=[course.root, source])
+        if is_new:
+            stack.enter_context(course.locked())
+        _define(shelf, opened.tested)
+        _store(shelf, source, paper, opened.release, before)
+        ledger.save(shelf)
+        return paper, _changed_points(shelf, before, paper) if before else []
+
+
+def _data_changed(name: str, is_handed_in: bool) -> DataError:
+    way_on = "" if is_handed_in else " If no student has it yet, add --not-handed-out."
+    return DataError(
+        f"This would change the data under students who have {name}: its table, its number of "
+        "rows, its name in ols.assignment or a data file differs from what was released. Put that "
+        f"back, or save the source under a new name.{way_on}"
+    )
+
+
+def _store(
+    shelf: Shelf, source: Path, paper: Paper, release: NotebookNode, before: Paper | None
+) -> None:
+    """The manifest comes last: until then `grade` sees a changed source, and refuses."""
+    write(shelf.source, source.read_bytes())
+    for name in (*paper.files, *paper.private_files):
+        write(shelf.source.parent / name, (paper.folder / name).read_bytes())
+    for name in set(before.files if before else ()) - set(paper.files):
+        (shelf.release.parent / name).unlink(missing_ok=True)
     for name in paper.files:
-        for notebook in (course.source, course.release):
-            write(notebook.parent / name, (paper.folder / name).read_bytes())
-    write(course.release, nbformat.writes(release) + "\n")
-    course.record_source(fingerprint(paper))
-    return paper
+        write(shelf.release.parent / name, (paper.folder / name).read_bytes())
+    write(shelf.release, nbformat.writes(release) + "\n")
+    shelf.save_paper(paper)
+    shelf.course.guard_formgrader()
+    shelf.course.assigned[shelf.name] = fingerprint(shelf.source, paper)
+    shelf.course.save_manifest()
 
 
-def _require_all_marks(paper: Paper, launcher: Launcher, student_id: str) -> None:
-    result = Result(student_id)
-    mark(paper, launcher, paper.cells(), student_id, result, strict=True)
-    for test, points in paper.points("test").items():
-        if abs(result.scores[test] - points) > 1e-3:
-            marks = result.marks.get(test, [])
-            faults = [f"{m.name}: {m.message}" for m in marks if m.credit < 1]
-            raise DataError(
-                f"The source earns {result.scores[test]:g} of {points:g} points in {test!r} on the "
-                f"data of student {student_id!r}. {' '.join(faults + result.notes)}".strip()
+def _changed_points(shelf: Shelf, before: Paper, paper: Paper) -> list[str]:
+    with open_gradebook(shelf) as gradebook:
+        entered = gradebook.by_hand().values()
+    notes = []
+    for question, points in paper.questions.items():
+        count = sum(question in marks and marks[question].score is not None for marks in entered)
+        old = before.questions.get(question, points)
+        if count and old != points:
+            notes.append(
+                f"“{paper.titles[question]}” is now out of {points:g}, not {old:g}. The marks that "
+                f"you gave it by hand ({count}) are not scaled."
             )
-    if result.notes:
-        raise DataError(f"The source does not run cleanly. {' '.join(result.notes)}")
+    return notes
 
 
-def _require_no_marks(paper: Paper, launcher: Launcher) -> None:
-    result = Result(PLACEHOLDER)
-    mark(paper, launcher, paper.cells(released=True), PLACEHOLDER, result)
-    for test, points in result.scores.items():
-        if points:
-            raise DataError(
-                f"The untouched release earns {points:g} points in {test!r}. Either an answer lies "
-                "outside the solution cells, or the test does not look at the student's work."
-            )
+def _define(shelf: Shelf, notebook: NotebookNode) -> None:
+    """Have nbgrader record the assignment's cells and points, making the gradebook if need be."""
+    url = URL.create("sqlite", database=str(shelf.course.gradebook))
+    about = {"notebook": shelf.name, "assignment": shelf.name, "db_url": url}
+    try:
+        with _scripts_on_path(), api.Gradebook(url) as book:
+            book.update_or_create_assignment(shelf.name)
+        SaveCells().preprocess(notebook, {"nbgrader": about})
+    except DatabaseError as error:
+        raise DataError(f"{shelf.course.gradebook} cannot be used: {error.orig}.") from error
+    except RuntimeError:
+        raise DataError(
+            f"{shelf.name} already has marks, so its questions can be corrected but not added, "
+            "removed or renamed. Give the source another name to set it as a new assignment."
+        ) from None
+
+
+@contextmanager
+def _scripts_on_path() -> Iterator[None]:
+    """To make a gradebook, nbgrader runs `alembic`, which only an activated environment finds."""
+    before = os.environ.get("PATH", os.defpath)
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), before])
+    try:
+        yield
+    finally:
+        os.environ["PATH"] = before

@@ -1,166 +1,170 @@
-"""`ols-widgets grade`: from the files that were handed in to the gradebook and the reports."""
+"""`ols-widgets grade`: take in what is new, mark what is stale, and report on the whole ledger."""
 
-import hashlib
-import sys
-from contextlib import closing
-from importlib.metadata import version
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from ols_widgets.assignments.ids import digest, normal_id
 from ols_widgets.errors import DataError
-from ols_widgets.grading.course import Course, write
-from ols_widgets.grading.gradebook import ByHand, Gradebook, open_gradebook
-from ols_widgets.grading.lms.roster import Roster, Student
-from ols_widgets.grading.notebooks import assignment_names, read_cells, typed_id
-from ols_widgets.grading.paper import MISSING, Paper, Result
-from ols_widgets.grading.release import fingerprint, open_source
-from ols_widgets.grading.reports.pages import class_page, feedback_page
-from ols_widgets.grading.reports.tables import Standing, grades_csv, lms_csv
+from ols_widgets.grading import formgrader
+from ols_widgets.grading.attempts import Portfolio, attempt_that_counts, sort_out
+from ols_widgets.grading.cache import Conditions, Results
+from ols_widgets.grading.course import Course, Shelf, write
+from ols_widgets.grading.gradebook import open_gradebook
+from ols_widgets.grading.ledger import ANOTHER_ASSIGNMENT, Ledger, stored_name
+from ols_widgets.grading.lms import moodle
+from ols_widgets.grading.lms.roster import Roster, roster_rows
+from ols_widgets.grading.lms.systems import System, system_of
+from ols_widgets.grading.migration import migrate
+from ols_widgets.grading.owners import Owners
+from ols_widgets.grading.paper import Paper
+from ols_widgets.grading.reports.overview import Overview
+from ols_widgets.grading.reports.writing import write_reports
 from ols_widgets.grading.sandbox import confine
-from ols_widgets.grading.sandbox.runner import Launcher, scratch_folder
-from ols_widgets.grading.submissions import File, open_files, sort_files
-from ols_widgets.grading.workers import Job, mark_all
+from ols_widgets.grading.standing import Standing
+from ols_widgets.grading.submissions import File, files_in
+
+# So many notebooks of another assignment, with none of this one, mean the wrong download.
+WRONG_DOWNLOAD = 3
 
 
-def grade(
-    course: Course, submissions: Path, roster_path: Path | None, timeout: float, confined: bool
-) -> list[Standing]:
-    """Mark what is new or changed, keep all earlier results, and write every report afresh."""
-    if confined and (obstacle := confine.obstacle()):
+@dataclass
+class Instructions:
+    """All that one command says. What it leaves out stays as the ledger has it.
+
+    `owners`, `count` and `ignore` name files by their codes. `command` runs `grade` again.
+    """
+
+    submissions: Path | None = None
+    roster: Path | None = None
+    owners: dict[str, str] = field(default_factory=dict)
+    count: list[str] = field(default_factory=list)
+    ignore: list[str] = field(default_factory=list)
+    column: str | None = None
+    timeout: float | None = None
+    retry: bool = False
+    confined: bool = True
+    command: str = ""
+
+
+def grade(course: Course, name: str, told: Instructions) -> Overview:
+    if told.confined and (obstacle := confine.obstacle()):
         raise DataError(
             f"Students' code cannot be confined here: {obstacle}. It could read the key, and read "
             "or change your files. Grade on such a computer, or accept that with --unconfined."
         )
-    paper = _assigned_paper(course)
-    roster = Roster(roster_path) if roster_path else None
-    own = [*course.folders(), *([roster_path] if roster_path else [])]
-    readable = confine.readable_paths([course.root, submissions, *own]) if confined else None
-    stored = course.results()
-    with open_files(submissions, skip=own) as files, open_gradebook(course) as gradebook:
-        if not files:
-            raise DataError(f"There are no files in {submissions}.")
-        owned, strays = sort_files(files, course.name, roster)
-        # An id keeps the spelling under which it was first marked, and so keeps its manual marks.
-        entered = gradebook.students()
-        spelling = {normal_id(student_id): student_id for student_id in (*stored, *entered)}
-        rules = digest(course.assigned[course.name], timeout, confined, version("ols-widgets"))
-        jobs = []
-        for student, handed_in in owned.items():
-            result = Result(spelling.get(normal_id(student.id), student.id))
-            earlier = stored.get(result.student_id) if result.student_id in entered else None
-            try:
-                job = _job(paper, course, student, handed_in, result, rules)
-            except DataError as error:
-                course.save(result.flag(str(error)))
-                continue
-            if not earlier or earlier.fingerprint != result.fingerprint:
-                jobs.append(job)
-        with scratch_folder() as scratch:
-            launcher = Launcher(scratch, readable, timeout)
-            _mark(paper, course, launcher, jobs, gradebook, roster, stored)
-        return _report(paper, course, gradebook.by_hand(), roster, strays)
-
-
-def _assigned_paper(course: Course) -> Paper:
-    if course.name not in course.assigned:
+    if name not in course.assigned:
         known = ", ".join(course.assigned) or "nothing"
         raise DataError(
-            f"{course.name} has not been assigned in {course.root}, which holds {known}. "
+            f"{name} has not been assigned in {course.root}, which holds {known}. "
             "Check --course, or run `ols-widgets assign` first."
         )
-    paper = open_source(course.source)[0]
-    if fingerprint(paper) != course.assigned[course.name]:
-        raise DataError(f"{course.source} has been changed. Run `ols-widgets assign` on it first.")
-    return paper
+    with course.locked():
+        migrate(course)
+        course.guard_formgrader()
+        shelf = Shelf(course, name)
+        paper = shelf.current_paper()
+        ledger, roster = _updated_ledger(shelf, paper, told)
+        portfolios, strays = sort_out(ledger, roster, paper)
+
+        private = [course.root, *filter(None, [told.submissions, told.roster])]
+        conditions = Conditions(ledger.timeout, private if told.confined else None, told.retry)
+        results = Results(shelf, paper, conditions)
+        results.bring_up_to_date(attempt for one in portfolios for attempt in one.attempts)
+
+        system = system_of(roster)
+        standings = [_standing(paper, one, ledger, results, system) for one in portfolios]
+        with open_gradebook(shelf) as gradebook:
+            formgrader.show(shelf, gradebook, standings)
+        overview = Overview(shelf, paper, ledger, roster, standings, strays, told.command)
+        write_reports(overview)
+        return overview
 
 
-def _job(
-    paper: Paper, course: Course, student: Student, files: list[File], result: Result, rules: bytes
-) -> Job:
-    """Put a student's notebook in the course folder, or raise DataError if it cannot be marked."""
-    if len(files) > 1:
-        raise DataError(
-            f"{len(files)} files were handed in: {', '.join(str(file.path) for file in files)}. "
-            "Grade again with only the one that counts."
-        )
-    try:
-        content = files[0].read()
-        cells = read_cells(content)
-    except DataError as error:
-        raise DataError(f"{files[0].path}: {error}") from error
-    expected, found = assignment_names(paper.cells()), assignment_names(cells)
-    if expected and found and not expected & found:
-        raise DataError(f"{files[0].path} is another assignment: {min(found)[:40]}.")
-    typed, seed_id = typed_id(cells), normal_id(student.id)
-    if typed in (seed_id, *student.aliases):
-        seed_id = typed
-    elif typed:
-        result.flag(f"Worked with another id, {typed[:40]}. Marked on the data of {student.id}.")
-    elif expected:
-        result.notes.append(f"STUDENT_ID was not filled in. Marked on the data of {student.id}.")
-    result.notebook = hashlib.sha256(content).hexdigest()
-    result.fingerprint = digest(rules.hex(), result.notebook, seed_id, result.notes).hex()
-    write(course.submitted(result.student_id), content)
-    return Job(course.submitted(result.student_id), seed_id, bool(expected and not typed), result)
+def _updated_ledger(shelf: Shelf, paper: Paper, told: Instructions) -> tuple[Ledger, Roster | None]:
+    """The ledger with all that this command adds to it. If any of that is refused, none is kept."""
+    ledger = Ledger.read(shelf)
+    if told.roster:
+        ledger.roster = roster_rows(told.roster)
+    elif not ledger.roster and not ledger.arrivals and shelf.course.roster.exists():
+        ledger.roster = json.loads(shelf.course.roster.read_bytes())
+    roster = Roster(ledger.roster) if ledger.roster else None
+    ledger.timeout = told.timeout or ledger.timeout
+    ledger.column = told.column or ledger.column
+    if told.submissions:
+        new = ledger.take_in(_files(told.submissions, shelf, told.roster), paper, shelf)
+        foreign = [arrival for arrival in new if arrival.fault.startswith(ANOTHER_ASSIGNMENT)]
+        if len(foreign) >= WRONG_DOWNLOAD and all(arrival.fault for arrival in new):
+            raise DataError(
+                f"{told.submissions} has nothing new for {paper.name}, so it was not taken in. "
+                f"{foreign[0].path}: {foreign[0].fault}"
+            )
+    _decide(ledger, roster, paper, told)
+    ledger.save(shelf)
+    # Moodle numbers its participants anew for each assignment. Other rosters serve the next too.
+    if told.roster and system_of(roster) is not moodle:
+        write(shelf.course.roster, json.dumps(ledger.roster))
+    return ledger, roster
 
 
-def _mark(
-    paper: Paper,
-    course: Course,
-    launcher: Launcher,
-    jobs: list[Job],
-    gradebook: Gradebook,
-    roster: Roster | None,
-    stored: dict[str, Result],
-) -> None:
-    by_hand = gradebook.by_hand()
-    launcher.prepare_for(
-        cell.source for job in jobs[:50] for cell in read_cells(job.path.read_bytes())
-    )
-    with closing(mark_all(paper, launcher, jobs)) as finished:
-        for done, (result, notebook) in enumerate(finished, start=1):
-            student_id = result.student_id
-            earlier = stored.get(student_id, result)
-            if student_id in by_hand and earlier.notebook != result.notebook:
-                result.notes.append("The notebook was replaced after it had been marked by hand.")
-            student = roster and roster.find(student_id)
-            write(course.autograded(student_id), notebook)
-            gradebook.record(result, student.name if student else "")
-            course.save(result)
-            end = "\r" if sys.stderr.isatty() and done < len(jobs) else "\n"
-            print(f"Marked {done}/{len(jobs)}", end=end, file=sys.stderr, flush=True)
+def _files(source: Path, shelf: Shelf, roster: Path | None) -> Iterator[File]:
+    """What was handed in, less other assignments' folders and our own copies in submitted/."""
+    course = shelf.course
+    others = course.assigned.keys() - {shelf.name}
+    holds_copies = source.resolve().is_relative_to(course.root / "submitted")
+    is_empty = True
+    for file in files_in(source, skip=[*course.own_paths(), *filter(None, [roster])]):
+        is_empty = False
+        is_copy = holds_copies and not file.fault and (shelf.files / stored_name(file)).exists()
+        is_anothers = file.path.parent.name in others and file.path.stem != shelf.name
+        if not (is_copy or is_anothers):
+            yield file
+    if is_empty:
+        raise DataError(f"There are no files in {source}.")
 
 
-def _report(
-    paper: Paper,
-    course: Course,
-    by_hand: dict[str, ByHand],
-    roster: Roster | None,
-    strays: list[Result],
-) -> list[Standing]:
-    results = {normal_id(student_id): result for student_id, result in course.results().items()}
-    listed = {normal_id(student.id): student for student in roster.students} if roster else {}
-    for key, result in results.items():
-        if roster and key not in listed:
-            result.flag("This student is not on the roster.")
-    for key, student in listed.items():
-        results.setdefault(key, Result(student.id, MISSING, ["Nothing was handed in."]))
-    standings = [
-        Standing(paper, r, listed[key].name if key in listed else "", by_hand[r.student_id])
-        for key, r in sorted(results.items())
-    ]
-    for standing in standings:
-        page = course.feedback(standing.result.student_id)
-        if standing.result.scores:
-            write(page, feedback_page(standing))
-        else:
-            page.unlink(missing_ok=True)
-    for lms in ("canvas", "moodle"):
-        if roster and roster.lms == lms:
-            write(course.grades(f"-{lms}.csv"), lms_csv(paper, standings, roster))
-        else:  # It would be out of date.
-            course.grades(f"-{lms}.csv").unlink(missing_ok=True)
-    standings += [Standing(paper, result, "", ByHand()) for result in strays]
-    write(course.grades(".csv"), grades_csv(paper, standings))
-    write(course.grades(".html"), class_page(paper, standings))
-    return standings
+def _decide(ledger: Ledger, roster: Roster | None, paper: Paper, told: Instructions) -> None:
+    """Record the instructor's decisions. Each holds for all of the owner's copies of the file."""
+    owners = Owners(paper.name, roster, ledger.owners)
+
+    def copies(code: str) -> list[str]:
+        arrival = ledger.find(code)
+        portfolios, _ = sort_out(ledger, roster, paper)
+        own = [other for one in portfolios if arrival in one.arrivals for other in one.arrivals]
+        same = [other.code for other in own if arrival.work and other.work == arrival.work]
+        return same or [arrival.code]
+
+    def take_back(codes: list[str]) -> None:
+        ledger.ignored = [code for code in ledger.ignored if code not in codes]
+        ledger.counted = {code: at for code, at in ledger.counted.items() if code not in codes}
+
+    for code, student_id in told.owners.items():
+        codes = copies(code)
+        take_back(codes)
+        ledger.owners.update(dict.fromkeys(codes, owners.named(student_id).id))
+    for arrival in map(ledger.find, told.count):
+        if arrival.fault:
+            raise DataError(f"{arrival.path} cannot count. {arrival.fault}")
+        try:
+            owners.of(arrival)
+        except DataError as error:
+            raise DataError(f"Say first whose {arrival.path} is, with --owner. {error}") from None
+        take_back(copies(arrival.code) if ledger.ignored else [arrival.code])
+        ledger.counted[arrival.code] = ledger.last_batch
+        ledger.accepted.append(arrival.code)
+    ledger.ignored += [ledger.find(code).code for code in told.ignore]
+
+
+def _standing(
+    paper: Paper, portfolio: Portfolio, ledger: Ledger, results: Results, system: System | None
+) -> Standing:
+    own = {attempt.first.code: results[attempt] for attempt in portfolio.attempts}
+    scores = {code: result.score for code, result in own.items()}
+    counted, doubts = attempt_that_counts(portfolio, ledger, scores)
+    if not counted:
+        return Standing(paper, portfolio, own, None, doubts)
+    if counted.codes.isdisjoint(ledger.accepted):
+        doubts += [*counted.doubts, *results[counted].doubts]
+    sender = counted.sender
+    is_late = bool(sender and sender.is_late) or bool(system and system.is_late(portfolio.student))
+    return Standing(paper, portfolio, own, counted, doubts, is_late)

@@ -1,200 +1,237 @@
-"""Marking one notebook. The student's cells run elsewhere; the instructor's cells run here."""
+"""Marking one notebook.
 
-import ast
-import builtins
-import contextlib
-import io
-import numbers
-import re
-import warnings
-from dataclasses import replace
-from functools import cache
-from types import CodeType
+Each test first sees the student's variables as they are at its own place. If they have changed by
+the end of the notebook, the tests run again on the final ones, and the better outcome counts. So
+an answer may be mended further down, and a name may be reused. `Assignment.check` says the same.
+"""
+
+import json
+from collections.abc import Mapping
+from contextlib import closing
 from typing import Any
 
 import numpy as np
 
-from ols_widgets.assignments.assignment import Assignment
-from ols_widgets.assignments.script import MarkedAnswer
+from ols_widgets.assignments.forms import Form, fault_in
+from ols_widgets.assignments.ids import PLACEHOLDER, digest
 from ols_widgets.errors import DataError
-from ols_widgets.exercises.verdict import RIGHT, Verdict
-from ols_widgets.grading.notebooks import Cell
-from ols_widgets.grading.paper import Paper, Part, Result
-from ols_widgets.grading.sandbox.runner import Abandoned, Launcher, Run
+from ols_widgets.exercises.compare import as_numbers, describe_shape
+from ols_widgets.grading.arrange import arranged, own_work
+from ols_widgets.grading.examiner import examining
+from ols_widgets.grading.notebooks import Cell, storable, typed_id
+from ols_widgets.grading.paper import Paper
+from ols_widgets.grading.result import Outcome, Result
+from ols_widgets.grading.sandbox.launcher import Launcher
+from ols_widgets.grading.sandbox.runner import Abandoned, Run
+from ols_widgets.grading.sandbox.values import Opaque, pack
 
-MOST_NOTES = 4
+MOST_ERRORS = 4
+MOST_NUMBERS_SHOWN = 12
+_ABSENT = Opaque("nothing")
 
 
-class StudentVariables:
-    """The student's variables, from a notebook that is run only as far as has been asked."""
+class Reading:
+    """The student's variables as one test sees them. `fixed` ones are not asked for again."""
 
-    def __init__(self, run: Run, cells: list[Cell], paper: Paper) -> None:
-        self._run, self._cells = run, cells
-        tests = [part for part in paper.parts.values() if part.role == "test"]
-        ours = {text for part in tests for text in (part.source, part.released)}
-        self._waiting = [
-            number
-            for number, cell in enumerate(cells)
-            if cell.kind == "code" and cell.source.strip() and cell.source not in ours
-        ]
-        self.notes: dict[str, bool] = {}  # Whether each is more than an ordinary error.
-
-    def run_before(self, stop: int) -> None:
-        """Run the cells that are still waiting above cell number `stop`."""
-        while self._waiting and self._waiting[0] < stop:
-            number = self._waiting.pop(0)
-            cell = self._cells[number]
-            output, length, fault = self._run.cell(cell.source)
-            label = f"Cell {number + 1}"
-            if length > len(output):
-                self.notes[f"{label} printed too much output, which was cut short."] = True
-            if fault and "NotImplementedError" not in fault:
-                self.notes[f"{label} {fault.rstrip('.')}."] = not fault.startswith("raised")
-            cell.output = f"{output}This cell {fault}" if fault else output
+    def __init__(self, run: Run, fixed: Mapping[str, object] | None = None) -> None:
+        self._run, self._fixed = run, fixed or {}
+        self.values: dict[str, object] = {}
+        self.hide = run.hide
 
     def __getitem__(self, name: str) -> Any:
-        """An answer that is not there yet may still be given further down."""
-        try:
-            return self._run[name]
-        except KeyError:
-            defines = re.compile(rf"\b{name}\b[\w, ]*=[^=]|\bdef {name}\b")
-            later = [n for n in self._waiting if defines.search(self._cells[n].source)]
-            if not later:
-                raise
-        self.run_before(later[0] + 1)
-        return self[name]
+        if name not in self.values:
+            self.values[name] = self._fixed[name] if name in self._fixed else _read(self._run, name)
+        if self.values[name] is _ABSENT:
+            raise KeyError(name)
+        return self.values[name]
+
+    @property
+    def has_function(self) -> bool:
+        return any(map(callable, self.values.values()))
 
 
-class Scope(dict[str, Any]):
-    """The variables of the instructor's cells. A name that they do not set is the student's."""
+class Marking:
+    """One notebook on the data of `seed_id`. With `strict`, the result is for the author only."""
 
-    answers: StudentVariables | dict[str, Any]
+    def __init__(self, paper: Paper, cells: list[Cell], seed_id: str, strict: bool = False) -> None:
+        self._paper, self._seed_id, self._strict = paper, seed_id, strict
+        self._cells = arranged(cells, paper)
+        self._done = 0  # how many cells have been run
+        self._faults: dict[int, str] = {}  # by cell
+        self._cut_short: list[int] = []
+        self._readings: dict[str, Reading] = {}  # by test
+        self._forms: dict[str, Form] = {}
+        outcomes = {name: Outcome() for name in paper.tests}
+        self._result = Result(outcomes=outcomes, outputs=[""] * len(self._cells))
 
-    def __missing__(self, name: str) -> Any:
-        return getattr(builtins, name) if hasattr(builtins, name) else self.answers[name]
+    def result(self, launcher: Launcher) -> Result:
+        files = {name: self._paper.folder / name for name in self._paper.files}
+        with closing(Run(launcher, self._seed_id, files)) as run:
+            try:
+                self._mark_in_place(run)
+                self._mark_at_the_end(run)
+            except Abandoned as reason:
+                self._result.doubts.append(f"{reason} Marking stopped there.")
+            except DataError as error:
+                self._result.failure = str(error)
+        if {mark.status for mark in self._result.marks} == {"blank"}:
+            self._result.doubts.append("No answers were found. It may be the wrong copy.")
+        work = own_work(self._cells, self._paper)
+        self._describe_answers(work)
+        self._describe_errors(work, run.broken)
+        return self._result
+
+    def _mark_in_place(self, run: Run) -> None:
+        places = {cell.name: place for place, cell in enumerate(self._cells)}
+        with examining(self._paper, self._seed_id, self._strict) as examiner:
+            for test in examiner.tests():
+                self._run_before(run, places[test.name])
+                reading = self._readings[test.name] = Reading(run)
+                self._result.outcomes[test.name] = examiner.outcome(test, reading)
+            for assignment in examiner.assignments:
+                self._forms |= assignment.forms
+        self._run_before(run, len(self._cells))
+
+    def _mark_at_the_end(self, run: Run) -> None:
+        earlier = {n: v for reading in self._readings.values() for n, v in reading.values.items()}
+        final = {name: _read(run, name) for name in {*earlier, *self._forms}}
+        for name, form in self._forms.items():
+            if name in earlier and fault_in(final[name], form):  # The name has been reused.
+                final[name] = earlier[name]
+            if self._strict and (fault := fault_in(_plain(final[name]), form)):
+                self._result.errors.append(
+                    f"The self-check says of the right answer: {name} {fault}."
+                )
+        if self._strict or not any(self._may_differ(test, final) for test in self._readings):
+            return
+        with examining(self._paper, self._seed_id) as examiner:
+            for test in examiner.tests():
+                reading = Reading(run, final)
+                outcome = examiner.outcome(test, reading)
+                is_better = outcome.score > self._result.outcomes[test.name].score
+                if is_better or self._changed_a_choice(test.name, final):
+                    self._result.outcomes[test.name], self._readings[test.name] = outcome, reading
+
+    def _may_differ(self, test: str, final: Mapping[str, object]) -> bool:
+        reading = self._readings[test]
+        has_changed = any(_hash(final[name]) != _hash(old) for name, old in reading.values.items())
+        is_short = self._result.outcomes[test].score < self._paper.tests[test]
+        return (is_short and (has_changed or reading.has_function)) or self._changed_a_choice(
+            test, final
+        )
+
+    def _changed_a_choice(self, test: str, final: Mapping[str, object]) -> bool:
+        """Of two choices only the last counts, or it would pay to guess twice."""
+        return any(
+            isinstance(self._forms.get(name), list) and _hash(final[name]) != _hash(old)
+            for name, old in self._readings[test].values.items()
+        )
+
+    def _run_before(self, run: Run, stop: int) -> None:
+        """Run the cells that are still waiting above cell number `stop`."""
+        tests = {self._paper.parts[name].released for name in self._paper.tests}
+        while self._done < stop:
+            place, cell = self._done, self._cells[self._done]
+            self._done += 1
+            if cell.kind != "code" or not cell.source.strip() or cell.source in tests:
+                continue
+            output, length, fault = run.cell(cell.source)
+            if length > len(output):
+                self._cut_short.append(place)
+            if fault and "NotImplementedError" not in fault:
+                self._faults[place] = storable(fault.rstrip("."))
+            self._result.outputs[place] = f"{output}This cell {fault}" if fault else output
+
+    def _describe_answers(self, work: Mapping[str, list[int]]) -> None:
+        for question, places in work.items():
+            values = self._readings[question].values if question in self._readings else {}
+            texts = [self._cells[place].source.strip() for place in places]
+            hashes = [(name, _hash(value)) for name, value in sorted(values.items())]
+            self._result.answers[question] = digest(texts, hashes).hex()[:16]
+            if question in self._result.outcomes:
+                shown = {name: _in_words(value) for name, value in values.items()}
+                self._result.outcomes[question].values = shown
+
+    def _describe_errors(self, work: Mapping[str, list[int]], broken: Mapping[str, str]) -> None:
+        errors = [f"{name}() {fault}." for name, fault in broken.items()]
+        errors += [
+            f"Cell {i + 1} printed too much output, which was cut short." for i in self._cut_short
+        ]
+        gravest_first = sorted(self._faults, key=lambda i: self._faults[i].startswith("raised"))
+        errors += [f"Cell {i + 1} {self._faults[i]}." for i in gravest_first]
+        self._result.errors += errors[:MOST_ERRORS]
+        if len(errors) > MOST_ERRORS:
+            self._result.errors.append(f"{len(errors) - MOST_ERRORS} more cells went wrong.")
+
+        places = {cell.name: place for place, cell in enumerate(self._cells)}
+        for test, reading in self._readings.items():
+            outcome = self._result.outcomes[test]
+            is_lacking = reading.has_function or any(m.status == "blank" for m in outcome.marks)
+            follows_an_error = any(place < places[test] for place in self._faults)
+            has_error = self._faults.keys() & work[test] or broken.keys() & reading.values.keys()
+            is_short = outcome.score < self._paper.tests[test]
+            if is_short and (has_error or (is_lacking and follows_an_error)):
+                self._result.errors_cost_points = True
 
 
-def mark(
-    paper: Paper,
-    launcher: Launcher,
-    cells: list[Cell],
-    seed_id: str,
-    result: Result,
-    strict: bool = False,
-) -> list[Cell]:
-    """Fill in `result` for a notebook, on the data of `seed_id`. Gives the cells with their output.
+def mark(paper: Paper, launcher: Launcher, cells: list[Cell], seed_id: str) -> Result:
+    """A student's result, once it is clear that points were not lost for another's fault."""
+    result = Marking(paper, cells, seed_id).result(launcher)
+    is_unexplained = result.errors_cost_points or any(
+        mark.status in ("wrong", "wrong shape", "unreadable") for mark in result.marks
+    )
+    if result.failure or not is_unexplained:
+        return result
+    if fault := source_fault(paper, launcher, seed_id):
+        result.failure = f"The fault is in the source, and not the student's. {fault}"
+    elif paper.asks_for_id and not typed_id(cells):
+        # Numbers that were copied from the sample data are wrong on the student's own.
+        on_sample = Marking(paper, cells, PLACEHOLDER).result(launcher).score
+        if on_sample > result.score:
+            result.doubts.append(f"Worked on the sample data, where it earns {on_sample:g} points.")
+    return result
 
-    With `strict`, a test that fails says why. That may quote the key, so it is not for students.
-    """
-    cells = completed(cells, paper)
-    result.scores = dict.fromkeys(paper.points("test"), 0.0)
-    run = Run(launcher, seed_id, {name: paper.folder / name for name in paper.files})
-    scope = Scope(STUDENT_ID=seed_id, display=print)
-    answers = StudentVariables(run, cells, paper)
-    places = {cell.name: number for number, cell in enumerate(cells)}
+
+def source_fault(paper: Paper, launcher: Launcher, student_id: str) -> str:
+    """Why the source's own solutions do not earn every point on a student's data, or ""."""
+    result = Marking(paper, paper.solved, student_id, strict=True).result(launcher)
+    if result.failure:
+        return result.failure
+    for test, points in paper.tests.items():
+        outcome = result.outcomes[test]
+        if abs(outcome.score - points) > 1e-3:
+            lost = [f"{m.name or test}: {m.message}" for m in outcome.marks if m.credit < 1]
+            return (
+                f"The source earns {outcome.score:g} of {points:g} points in {test!r} on the data "
+                f"of student {student_id!r}. {' '.join(lost + result.errors)}"
+            ).strip()
+    faults = " ".join(result.errors + result.doubts)
+    return faults and f"The source does not run cleanly. {faults}"
+
+
+def _read(run: Run, name: str) -> object:
     try:
-        with contextlib.chdir(paper.folder), contextlib.closing(run):
-            for part in paper.parts.values():
-                if part.role == "given" and part.kind == "code":
-                    scope.answers = {}  # The key must not be built on the student's variables.
-                    _prepare(part, scope)
-                elif part.role == "test":
-                    scope.answers = answers
-                    answers.run_before(places[part.name])
-                    result.scores[part.name], marks = _test(part, scope, strict)
-                    result.marks[part.name] = marks
-                    report = "\n".join(f"{mark.name}: {mark.message}" for mark in marks)
-                    cells[places[part.name]] = Cell("code", part.released, part.name, [], report)
-            answers.run_before(len(cells))
-    except Abandoned as reason:
-        result.flag(f"{reason} Marking stopped there.")
-        result.fingerprint = ""  # The computer may be at fault, so try again next time.
-    statuses = {mark.status for marks in result.marks.values() for mark in marks}
-    if statuses == {"blank"}:
-        result.flag("No answers were found. It may be the wrong copy of the notebook.")
-    notes = answers.notes | {f"{name}() {fault}.": True for name, fault in run.broken.items()}
-    result.notes += sorted(notes, key=lambda note: not notes[note])[:MOST_NOTES]
-    if len(notes) > MOST_NOTES:
-        result.notes.append(f"{len(notes) - MOST_NOTES} more cells went wrong.")
-    return cells
+        return run[name]
+    except KeyError:
+        return _ABSENT
 
 
-def completed(cells: list[Cell], paper: Paper) -> list[Cell]:
-    """The cells with each test and answer named exactly once, and deleted ones put back.
-
-    Of several copies of an answer, the last that was changed keeps the name. A test that was
-    changed is the student's own cell. A deleted cell goes back just above the next named one.
-    """
-    chosen: dict[str, int] = {}
-    for number, cell in enumerate(cells):
-        part = paper.parts.get(cell.name)
-        if part and (cell.kind == "code") == (part.kind == "code"):
-            if cell.source in (part.released, part.source if part.role == "test" else None):
-                chosen.setdefault(cell.name, number)
-            elif part.role != "test":
-                chosen[cell.name] = number
-    cells = [
-        replace(cell, name=cell.name if chosen.get(cell.name) == number else "")
-        for number, cell in enumerate(cells)
-    ]
-    place = len(cells)
-    for part in reversed(paper.parts.values()):
-        names = [cell.name for cell in cells]
-        if part.name in names:
-            place = names.index(part.name)
-        elif part.role in ("test", "written"):
-            cells.insert(place, Cell(part.kind, part.released, part.name))
-    return cells
+def _plain(value: object) -> object:
+    return None if value is _ABSENT else value
 
 
-def _prepare(part: Part, scope: Scope) -> None:
-    try:
-        _evaluate(part.source, scope)
-    except Exception as error:
-        raise DataError(
-            f"The read-only cell {part.name!r} fails on the data of {scope['STUDENT_ID']} with "
-            f"{error!r}. It must be plain Python, and use no variable from an editable cell."
-        ) from error
+def _hash(value: object) -> bytes:
+    return digest(json.dumps(pack(_plain(value))))
 
 
-def _test(part: Part, scope: Scope, strict: bool) -> tuple[float, list[MarkedAnswer]]:
-    """As in nbgrader, a test earns all its points, or the number that it ends with, or nothing."""
-    marks: list[MarkedAnswer] = []
-    for variable in scope.values():
-        if isinstance(variable, Assignment):
-            variable.script.variables, variable.script.marks = scope.answers, marks
-    try:
-        value = _evaluate(part.source, scope)
-    except DataError as error:  # The key is at fault, not the student: collinear rows, say.
-        raise DataError(f"The test {part.name!r} cannot be used on these data. {error}") from error
-    except Exception as error:
-        message = f"The test raised {error!r}." if strict else "This did not pass its test."
-        absent = isinstance(error, NameError) or "NotImplementedError" in str(error)
-        return 0.0, [*marks, MarkedAnswer(part.name, 0.0, "blank" if absent else "wrong", message)]
-    if isinstance(value, bool | np.bool_):
-        value = part.points * bool(value)
-    points = float(value) if isinstance(value, numbers.Real) else part.points
-    points = round(points, 4) if points > 0 else 0.0
-    if not marks:
-        verdict = RIGHT if points >= part.points else Verdict("wrong", "This is not right.")
-        credit = points / (part.points or 1)
-        marks.append(MarkedAnswer(part.name, credit, verdict.status, verdict.message))
-    return points if strict else min(points, part.points), marks
-
-
-def _evaluate(source: str, scope: Scope) -> Any:
-    """Run one of the instructor's cells quietly, and give the value that it ends with."""
-    statements, last = _compiled(source)
-    with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-        exec(statements, scope)
-        return eval(last, scope)
-
-
-@cache
-def _compiled(source: str) -> tuple[CodeType, CodeType]:
-    tree = ast.parse(re.sub(r"(?m)^%.*", "", source))  # Line magics only set up the display.
-    last: ast.expr = ast.parse("None", mode="eval").body
-    if tree.body and isinstance(final := tree.body[-1], ast.Expr):
-        last = final.value
-        tree.body.pop()
-    return compile(tree, "<cell>", "exec"), compile(ast.Expression(last), "<cell>", "eval")
+def _in_words(value: object) -> str:
+    """An answer as its feedback repeats it, or "" if that would tell the student nothing."""
+    if isinstance(value, str):
+        return repr(value[:60])
+    numbers = None if value is None else as_numbers(value)
+    if numbers is None:
+        return ""
+    if numbers.size > MOST_NUMBERS_SHOWN:
+        return describe_shape(numbers.shape)
+    text = np.array2string(numbers, separator=", ", formatter={"float_kind": "{:.6g}".format})
+    return " ".join(text.split())

@@ -1,4 +1,4 @@
-"""Reading a notebook that anyone may have written, and the harmless copy shown for marking."""
+"""Reading a notebook that anyone may have written."""
 
 import json
 import re
@@ -8,21 +8,25 @@ from typing import Any
 from ols_widgets.assignments.ids import PLACEHOLDER, normal_id
 from ols_widgets.errors import DataError
 
-_TYPED_ID = re.compile(r"""^\s*STUDENT_ID\s*=\s*(?:["']+([^"'\n]*)["']|(\d+))""", re.MULTILINE)
+TYPED_ID = re.compile(r"""^\s*STUDENT_ID\s*=\s*(?:["']+([^"'\n]*)["']|(\d+))""", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"""\bassignment\(\s*["']([^"'\n]+)""")
-# What would let Markdown act in a browser: a tag, a fetched image, or MathJax's links and styles.
-_ACTIVE = re.compile(r"<(?=[A-Za-z/!?])|!(?=\[)|\\(?=href|unicode|require|style|class|cssId)")
+_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
+_PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 
 @dataclass
 class Cell:
-    """A cell, with nbgrader's name for it, if any, and the PNG pictures saved under it."""
+    """A cell, with nbgrader's name for it, if any, and the PNG pictures saved under it.
+
+    A picture that was pasted into it is in `source`, as a data: address. `is_own` is false for
+    a cell that is known to be the instructor's.
+    """
 
     kind: str
     source: str
     name: str = ""
     pictures: list[str] = field(default_factory=list)
-    output: str = ""
+    is_own: bool = True
 
 
 def read_cells(content: bytes) -> list[Cell]:
@@ -30,7 +34,7 @@ def read_cells(content: bytes) -> list[Cell]:
     if not content.strip():
         raise DataError("The file is empty.")
     try:
-        cells = [_cell(cell) for cell in json.loads(content)["cells"]]
+        cells = [cell_from(cell) for cell in json.loads(content)["cells"]]
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise DataError("The file is corrupt, or is not a Jupyter notebook.") from None
     if not any(cell.source.strip() for cell in cells):
@@ -38,17 +42,34 @@ def read_cells(content: bytes) -> list[Cell]:
     return cells
 
 
-def _cell(cell: dict[str, Any]) -> Cell:
+def cell_from(cell: dict[str, Any]) -> Cell:
+    """A cell from its JSON."""
     name = cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", "")
     saved = ("".join(out.get("data", {}).get("image/png", "")) for out in cell.get("outputs", []))
-    pictures = [picture for picture in saved if re.fullmatch(r"[A-Za-z0-9+/=\s]+", picture)]
-    return Cell(str(cell["cell_type"]), "".join(cell["source"]), str(name), pictures)
+    pictures = [picture for picture in saved if _BASE64.fullmatch(picture)]
+    source = _with_pictures("".join(cell["source"]), cell.get("attachments") or {})
+    return Cell(str(cell["cell_type"]), storable(source), storable(str(name)), pictures)
+
+
+def storable(text: str) -> str:
+    """Text without the stray halves of characters that JSON and file names can hold."""
+    return text.encode(errors="replace").decode()
+
+
+def _with_pictures(markdown: str, attachments: dict[str, dict[str, Any]]) -> str:
+    for name, bundle in attachments.items():
+        for kind in _PICTURE_TYPES:
+            if _BASE64.fullmatch(content := "".join(bundle.get(kind, ""))):
+                address = f"(data:{kind};base64,{''.join(content.split())})"
+                for spelling in {name, name.replace(" ", "%20")}:
+                    markdown = markdown.replace(f"(attachment:{spelling})", address, 1)
+    return markdown
 
 
 def typed_id(cells: list[Cell]) -> str:
     """The id that the student typed in STUDENT_ID, or "" if that was left alone."""
-    typed = ["".join(groups) for groups in _TYPED_ID.findall(_code(cells))]
-    return next((text for text in map(normal_id, reversed(typed)) if text != PLACEHOLDER), "")
+    typed = [normal_id("".join(groups))[:200] for groups in TYPED_ID.findall(_code(cells))]
+    return next((text for text in reversed(typed) if text != PLACEHOLDER), "")
 
 
 def assignment_names(cells: list[Cell]) -> set[str]:
@@ -58,37 +79,3 @@ def assignment_names(cells: list[Cell]) -> set[str]:
 
 def _code(cells: list[Cell]) -> str:
     return "\n".join(cell.source for cell in cells if cell.kind == "code")
-
-
-def inert(markdown: str) -> str:
-    """Markdown that reads the same, but whose HTML is only text: a zero-width space breaks it."""
-    return _ACTIVE.sub("\\g<0>\u200b", markdown)
-
-
-def review_copy(cells: list[Cell], release: list[dict[str, Any]]) -> str:
-    """The submission as a notebook for nbgrader's formgrader, which runs any HTML that it shows.
-
-    `cells` holds each of the release's named cells once. All metadata comes from the release.
-    """
-    originals = {_cell(cell).name: cell for cell in release}
-    trusted = {cell["source"] for cell in release if cell["cell_type"] == "markdown"}
-    copies = []
-    for number, cell in enumerate(cells):
-        metadata = originals[cell.name]["metadata"] if cell.name else {}
-        copy: dict[str, Any] = {"id": f"cell-{number}", "metadata": metadata}
-        if cell.kind == "code":
-            outputs: list[dict[str, Any]] = [
-                {"output_type": "display_data", "metadata": {}, "data": {"image/png": picture}}
-                for picture in cell.pictures
-            ]
-            if cell.output:
-                outputs.insert(0, {"output_type": "stream", "name": "stdout", "text": cell.output})
-            copy |= {"cell_type": "code", "source": cell.source}
-            copy |= {"outputs": outputs, "execution_count": None}
-        else:
-            source = cell.source if cell.source in trusted else inert(cell.source)
-            copy |= {"cell_type": "markdown", "source": source}
-        copies.append(copy)
-    metadata = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
-    notebook = {"cells": copies, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(notebook, ensure_ascii=False)

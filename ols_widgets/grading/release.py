@@ -1,13 +1,14 @@
-"""From a source notebook to the students' copy, with the checks that it gives nothing away."""
+"""From a source notebook to the students' copy, and the files that go with each."""
 
 import copy
-import hashlib
 import json
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import nbformat
+from nbformat import NotebookNode
 from nbgrader import preprocessors
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 
@@ -15,17 +16,20 @@ from ols_widgets.errors import DataError
 from ols_widgets.grading.notebooks import read_cells
 from ols_widgets.grading.paper import Paper
 
-_MARKER = re.compile(
-    r"(?i)#\s*(BEGIN|END)[\s_-]*(SOL|HIDDEN|MARK)|(?-i:(BEGIN|END) (SOL|HID|MARK))"
-)
-_KEY_CALL = re.compile(r"\.key\(|\.mark(_value|_choice|_function)?\(")
 _QUOTED = re.compile(r"""(?<=["'(])[^"'()\n]{1,200}(?=["')])""")
-# Shorter pieces than these, without spaces, are too ordinary to count as a leak.
-SHORTEST_LINE, SHORTEST_SOLUTION = 12, 8
+_IMPORTED = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., ]+))", re.MULTILINE)
 
 
-def open_source(path: Path) -> tuple[Paper, Any, Any]:
-    """A source's paper; the notebook for the gradebook, with its tests; and the release."""
+@dataclass(frozen=True)
+class OpenedSource:
+    """A source's paper, the notebook for the gradebook with its tests, and the release."""
+
+    paper: Paper
+    tested: NotebookNode
+    release: NotebookNode
+
+
+def open_source(path: Path) -> OpenedSource:
     content = path.read_bytes()
     try:
         read_cells(content)
@@ -33,55 +37,24 @@ def open_source(path: Path) -> tuple[Paper, Any, Any]:
         MetadataValidator().validate_nb(source)
         _keep_essentials(source)
         tested = _through(source, "LockCells", "ClearSolutions", "ComputeChecksums")
-        release = _through(tested, "ClearHiddenTests", "ClearMarkScheme", "ComputeChecksums")
+        release = _through(tested, "ClearHiddenTests", "ClearMarkScheme")
+        _let_run_all_finish(release)
+        release = _through(release, "ComputeChecksums")
     except (ValueError, RuntimeError, ValidationError) as error:
         reason = " ".join(str(error).split())[:300]
         raise DataError(f"{path.name} is not a valid nbgrader source. {reason}") from error
     for cell in release.cells:
         for name in [name for name in cell.get("attachments", ()) if name not in cell.source]:
             del cell.attachments[name]
-    mentioned = {name for cell in release.cells for name in _QUOTED.findall(cell.source)}
     folder = path.resolve().parent
-    files = sorted(name for name in mentioned if _is_data(folder, name))
+    files = _files_named(folder, (cell.source for cell in release.cells))
+    private = _files_named(folder, (cell.source for cell in source.cells)) - files
     cells = json.loads(json.dumps([source.cells, release.cells]))
-    return Paper(path.stem, cells[0], cells[1], folder, files), tested, release
+    paper = Paper(path.stem, cells[0], cells[1], folder, sorted(files), sorted(private))
+    return OpenedSource(paper, tested, release)
 
 
-def fingerprint(paper: Paper) -> str:
-    """A hash of all that decides a paper's marks."""
-    total = hashlib.sha256(repr([*paper.parts.values(), *paper.cells()]).encode())
-    for name in paper.files:
-        total.update((paper.folder / name).read_bytes())
-    return total.hexdigest()
-
-
-def refuse_leaks(paper: Paper) -> None:
-    """Raise DataError if the release holds a marker, a call to the key, or hidden text."""
-    hidden: list[str] = []
-    for whole, shown in zip(paper.source, paper.release, strict=True):
-        kept = set(shown["source"].splitlines())
-        lines = [
-            "".join(line.split())
-            for line in whole["source"].splitlines()
-            if line not in kept and not _MARKER.search(line) and "import " not in line
-        ]
-        hidden += [line for line in lines if len(line) >= SHORTEST_LINE]
-        if len("".join(lines)) >= SHORTEST_SOLUTION:
-            hidden.append("".join(lines))
-    for number, cell in enumerate(paper.release, start=1):
-        text = "".join(cell["source"].split())
-        where = f"Cell {number} of the release would"
-        if _MARKER.search(cell["source"]):
-            raise DataError(
-                f"{where} keep a solution or hidden test: one of its markers is misspelt."
-            )
-        if cell["cell_type"] == "code" and _KEY_CALL.search(text):
-            raise DataError(f"{where} show the key. Put that between the HIDDEN TESTS markers.")
-        if leak := next((line for line in hidden if line in text), None):
-            raise DataError(f"{where} repeat part of a solution or hidden test: {leak[:60]}")
-
-
-def _keep_essentials(notebook: Any) -> None:
+def _keep_essentials(notebook: NotebookNode) -> None:
     """Drop outputs, and all metadata but nbgrader's: either may hold a copy of an answer."""
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook.metadata = nbformat.from_dict({"kernelspec": kernel})
@@ -93,15 +66,49 @@ def _keep_essentials(notebook: Any) -> None:
             cell.outputs, cell.execution_count = [], None
 
 
-def _through(notebook: Any, *steps: str) -> Any:
+def _let_run_all_finish(release: NotebookNode) -> None:
+    """A skipped question raises nothing, and Jupyter goes on after an error, as marking does."""
+    for cell in release.cells:
+        if cell.cell_type == "code":
+            cell.source = re.sub(
+                r"(?m)^(# YOUR CODE HERE\n)raise NotImplementedError\(\)", r"\1", cell.source
+            )
+            cell.metadata["tags"] = ["raises-exception"]
+
+
+def _through(notebook: NotebookNode, *steps: str) -> NotebookNode:
     notebook = copy.deepcopy(notebook)
     for step in steps:
         notebook, _ = getattr(preprocessors, step)().preprocess(notebook, {})
     return notebook
 
 
+def _files_named(folder: Path, texts: Iterable[str]) -> set[str]:
+    """The files below `folder` that these texts name in quotes or import, and so on from those."""
+    found: set[str] = set()
+    waiting = list(texts)
+    for text in waiting:
+        names = [*_QUOTED.findall(text), *_modules(folder, text)]
+        for name in {Path(name).as_posix() for name in names if _is_data(folder, name)} - found:
+            found.add(name)
+            if name.endswith(".py"):
+                waiting.append((folder / name).read_text(encoding="utf-8", errors="replace"))
+    return found
+
+
+def _modules(folder: Path, code: str) -> list[str]:
+    """Where each module that this code imports would be, if it lay in `folder`."""
+    paths = []
+    for package, listed in _IMPORTED.findall(code):
+        for module in [package] if package else re.findall(r"(?:^|,) *(\w+)", listed):
+            paths.append(folder / f"{module}.py")
+            if (folder / module / "__init__.py").exists():
+                paths += (folder / module).rglob("*.py")
+    return [path.relative_to(folder).as_posix() for path in paths]
+
+
 def _is_data(folder: Path, name: str) -> bool:
-    """Whether a quoted name is a file below the source's folder, and not a notebook."""
+    """Whether a name is that of a file below the source's folder, and not of a notebook."""
     path = Path(name)
     if path.is_absolute() or ".." in path.parts or path.suffix.lower() == ".ipynb":
         return False

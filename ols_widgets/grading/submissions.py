@@ -1,179 +1,128 @@
-"""Finding each student's file in a folder or zip. Nothing is unpacked under a name from a zip."""
+"""The files in a folder or zip. Nothing is ever unpacked under a name that a zip gives."""
 
-import re
+import io
+import time
 import zipfile
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO
 
-from ols_widgets.assignments.ids import normal_id
 from ols_widgets.errors import DataError
-from ols_widgets.grading.lms.roster import Roster, Student, usable_id
-from ols_widgets.grading.notebooks import read_cells, typed_id
-from ols_widgets.grading.paper import Result
+from ols_widgets.grading.lms import moodle
+from ols_widgets.grading.notebooks import storable
 
-LARGEST_NOTEBOOK = 20 * 2**20
-LARGEST_ZIP = 2**30
-MOST_FILES = 20_000
+LARGEST_FILE = 20 * 2**20
+LARGEST_ZIP, MOST_FILES = 2**30, 20_000
+LARGEST_OWN_ZIP, MOST_OWN_FILES = 100 * 2**20, 200  # for a student's zip, inside the class's
 
-_CANVAS = re.compile(r"[^_]*_(?:LATE_)?(\d+)_\d+_.+", re.IGNORECASE)
-_MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_")
-_COPY = re.compile(r"(\s*\(\d+\)|-copy\d+|( -)? copy( \d+)?)+$", re.IGNORECASE)
 _LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+_OUTSIDE = "The file is a link, or its path leads outside the folder."
 
 
 @dataclass(frozen=True)
 class File:
-    """A file that was handed in, by its path within the folder or zip."""
+    """A file by its path within what was given, with when it was saved, or why it is of no use."""
 
     path: PurePosixPath
-    open: Callable[[], IO[Any]] | None  # None for a link, or a path that leads outside.
-
-    @property
-    def is_notebook(self) -> bool:
-        return self.path.suffix.lower() == ".ipynb"
-
-    def read(self) -> bytes:
-        if self.open is None:
-            raise DataError("The file is a link, or its path leads outside the folder.")
-        try:
-            with self.open() as stream:
-                content = stream.read(LARGEST_NOTEBOOK + 1)
-        except Exception as error:  # Each way of compressing has its own kind of error.
-            raise DataError(f"The file cannot be read: {error}.") from error
-        if len(content) > LARGEST_NOTEBOOK:
-            raise DataError(f"The file is over the limit of {LARGEST_NOTEBOOK >> 20} MB.")
-        return content
+    content: bytes = b""
+    saved: float = 0.0
+    fault: str = ""
 
 
-@contextmanager
-def open_files(source: Path, skip: list[Path]) -> Iterator[list[File]]:
-    """The files in a folder or zip, or one notebook, less system litter and all in `skip`."""
+def files_in(source: Path, skip: list[Path]) -> Iterator[File]:
+    """The files in a folder or zip, or one file, less system litter and all in `skip`."""
+    if not source.exists():
+        raise DataError(f"There is no file or folder {source}.")
+    source, size = source.resolve(), 0
+    # Moodle says whose a file is in the name of its folder.
+    above = [part for part in source.parts[-3:] if part != source.name or source.is_dir()]
+    start = PurePosixPath(*filter(moodle.sender_in, above))
     if source.is_dir():
-        skip = [
-            path.resolve() for path in skip if not source.resolve().is_relative_to(path.resolve())
-        ]
-        yield _tidy(
-            File(
-                PurePosixPath(path.relative_to(source)), None if link else partial(path.open, "rb")
-            )
-            for path in source.rglob("*")
-            if ((link := path.is_symlink()) or path.is_file())
-            and (link or not any(map(path.resolve().is_relative_to, skip)))
-        )
-    elif source.suffix.lower() == ".ipynb" and source.exists():
-        yield [File(PurePosixPath(source.name), partial(source.open, "rb"))]
+        files = _in_folder(source, start, [path.resolve() for path in skip])
+    elif source.suffix.lower() == ".zip":
+        files = _in_zip(source, start / source.name, is_own=False)
     else:
-        too_large = DataError(
-            f"{source.name} is over the limit of {LARGEST_ZIP >> 30} GB unpacked, or of "
-            f"{MOST_FILES:,} files. Unpack the notebooks into a folder, and grade that."
-        )
-        if source.stat().st_size > LARGEST_ZIP:
-            raise too_large
-        try:
-            archive = zipfile.ZipFile(source)
-        except (zipfile.BadZipFile, ValueError, NotImplementedError):
-            raise DataError(f"{source} is not a folder, a notebook or an intact zip.") from None
-        with archive:
-            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-            if len(entries) > MOST_FILES or sum(e.file_size for e in entries) > LARGEST_ZIP:
-                raise too_large
-            yield _tidy(_member(archive, entry) for entry in entries)
+        files = iter([_on_disk(source, start / source.name)])
+    for count, file in enumerate(files, start=1):
+        size += len(file.content)
+        if count > MOST_FILES or (size > LARGEST_ZIP and not source.is_dir()):
+            raise _too_large(source.name, LARGEST_ZIP, MOST_FILES)
+        yield file
 
 
-def _member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> File:
-    path = PurePosixPath(entry.filename.replace("\\", "/"))
-    outside = path.is_absolute() or ".." in path.parts
-    return File(path, None if outside else partial(archive.open, entry))
+def _in_folder(folder: Path, start: PurePosixPath, skip: list[Path]) -> Iterator[File]:
+    for path in sorted(folder.iterdir(), key=lambda entry: entry.name):
+        name = start / storable(path.name)
+        if _is_litter(path.name) or path in skip:
+            continue
+        if path.is_symlink():
+            yield File(name, fault=_OUTSIDE)
+        elif path.is_dir():
+            yield from _in_folder(path, name, skip)
+        elif path.suffix.lower() == ".zip":
+            yield from _unless_faulty(name, _in_zip(path, name, is_own=False))
+        elif path.is_file():
+            yield _on_disk(path, name)
 
 
-def _tidy(files: Iterator[File]) -> list[File]:
-    def is_litter(part: str) -> bool:
-        return part.lower() in _LITTER or (part.startswith(".") and part != "..")
-
-    kept = (file for file in files if not any(map(is_litter, file.path.parts)))
-    return sorted(kept, key=lambda file: file.path)
-
-
-def sort_files(
-    files: list[File], assignment: str, roster: Roster | None
-) -> tuple[dict[Student, list[File]], list[Result]]:
-    """Each student's notebooks, and a row for each file that belongs to nobody.
-
-    Other files are listed for a student only when there is no notebook among them.
-    """
-    # In a download that is one folder, that folder's name says nothing about anyone.
-    tops = {file.path.parts[0] if file.path.parent.name else "" for file in files}
-    wrapped = len(tops) == 1 and len({file.path.stem for file in files}) > 1
-    owned: dict[str, list[File]] = defaultdict(list)
-    students: dict[str, Student] = {}
-    strays = []
-    for file in files:
-        try:
-            student = _owner(file, file.path.parts[wrapped:] or file.path.parts, assignment, roster)
-        except DataError as error:
-            plain = file.open and not (
-                _CANVAS.match(file.path.name) or _MOODLE.search(str(file.path))
-            )
-            label = (plain and _bare(file.path.name, assignment)) or str(file.path)
-            strays.append(Result(label).flag(f"{file.path}: {error}"))
-        else:
-            students.setdefault(normal_id(student.id), student)
-            owned[normal_id(student.id)].append(file)
-    return {
-        students[key]: [file for file in own if file.is_notebook] or own
-        for key, own in owned.items()
-    }, strays
-
-
-def _owner(file: File, parts: tuple[str, ...], assignment: str, roster: Roster | None) -> Student:
-    """The student named by the LMS's prefix, or else by the file's name or its folder's."""
-    moodle = next(filter(None, map(_MOODLE.match, file.path.parts)), None)
-    canvas = _CANVAS.fullmatch(file.path.name)
-    if roster and (prefix := moodle or canvas):
-        found = roster.find_number(prefix.groups()[-1]) or (moodle and roster.find_name(moodle[1]))
-        if found:
-            return found
-        if moodle or roster.lms == "canvas":
-            raise DataError("This student is not on the roster.")
-    elif moodle or canvas:
-        raise DataError("Give --roster, to turn the number in this name into a student's id.")
-    # A notebook's own name comes first. Any other file more likely belongs to its folder.
-    names = reversed(parts) if file.is_notebook else (*reversed(parts[:-1]), parts[-1])
-    labels = [label for name in names if (label := _bare(name, assignment))]
-    if roster and (found := next(filter(None, map(roster.find, labels)), None)):
-        return found
-    # A name such as s001_final or ps1 (1) needs the id typed in the notebook to settle it.
-    typed = _typed(file)
-    mention = re.compile(rf"(?<![^\W_]){re.escape(typed)}(?![^\W_])")
-    if typed and any(mention.search(normal_id(label)) for label in labels):
-        labels = [label for label in labels if normal_id(label) == typed] or [typed]
-    label = next(iter(labels), typed)
-    if not label:
-        raise DataError("Neither the name nor the notebook gives an id. Rename it to ID.ipynb.")
-    if roster:
-        if found := roster.find(label) or roster.find_within(label):
-            return found
-        raise DataError("This student is not on the roster.")
-    if not usable_id(label):
-        raise DataError("This name cannot be used as an id. Rename the file to ID.ipynb.")
-    return Student(label)
-
-
-def _bare(name: str, assignment: str) -> str:
-    """A name without its extension, the marks of a copy, and the assignment's name."""
-    stem = re.sub(r"(?i)(\.(ipynb|json|txt|py|pdf|html?|docx?|zip|csv|xlsx|png|jpe?g))+$", "", name)
-    stem = _COPY.sub("", stem.strip())
-    task = re.escape(assignment)
-    return re.sub(rf"(?i)^({task}|untitled\d*)([ _.-]+|$)|[ _.-]+{task}$", "", stem)
-
-
-def _typed(file: File) -> str:
+def _in_zip(source: Path | IO[bytes], start: PurePosixPath, is_own: bool) -> Iterator[File]:
+    """A class's zip may hold students' own zips, but those are opened no further."""
+    label = source.name if isinstance(source, Path) else start.name
+    limits = (LARGEST_OWN_ZIP, MOST_OWN_FILES) if is_own else (LARGEST_ZIP, MOST_FILES)
     try:
-        return typed_id(read_cells(file.read()))
-    except DataError:
-        return ""
+        archive = zipfile.ZipFile(source)
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise DataError(f"{label} is not an intact zip.") from None
+    with archive:
+        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+        if sum(entry.file_size for entry in entries) > limits[0] or len(entries) > limits[1]:
+            raise _too_large(label, *limits)
+        for entry in sorted(entries, key=lambda entry: entry.filename):
+            inner = PurePosixPath(storable(entry.filename).replace("\\", "/"))
+            name = start / str(inner).lstrip("/")
+            if inner.is_absolute() or ".." in inner.parts:
+                yield File(name, fault=_OUTSIDE)
+            elif not any(map(_is_litter, inner.parts)):
+                file = _read(
+                    name, partial(archive.open, entry), time.mktime((*entry.date_time, 0, 0, -1))
+                )
+                if name.suffix.lower() == ".zip" and not (is_own or file.fault):
+                    yield from _unless_faulty(name, _in_zip(io.BytesIO(file.content), name, True))
+                else:
+                    yield file
+
+
+def _unless_faulty(name: PurePosixPath, members: Iterator[File]) -> Iterator[File]:
+    """One student's broken zip must not stop the class."""
+    try:
+        yield from members
+    except DataError as error:
+        yield File(name, fault=str(error))
+
+
+def _on_disk(path: Path, name: PurePosixPath) -> File:
+    return _read(name, lambda: path.open("rb"), path.stat().st_mtime)
+
+
+def _read(name: PurePosixPath, opener: Callable[[], IO[bytes]], saved: float) -> File:
+    try:
+        with opener() as stream:
+            content = stream.read(LARGEST_FILE + 1)
+    except Exception as error:  # Each way of compressing has its own kind of error.
+        return File(name, fault=f"The file cannot be read: {error}.")
+    if len(content) > LARGEST_FILE:
+        return File(name, fault=f"The file is over the limit of {LARGEST_FILE >> 20} MB.")
+    return File(name, content, saved)
+
+
+def _is_litter(name: str) -> bool:
+    return name.lower() in _LITTER or name.startswith(".")
+
+
+def _too_large(name: str, size: int, files: int) -> DataError:
+    return DataError(
+        f"{name} is over the limit of {size >> 20:,} MB unpacked, or of {files:,} files. "
+        "Put the notebooks in a folder of their own, and grade that."
+    )

@@ -3,16 +3,19 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Generator
+import threading
+from collections.abc import Generator, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 
-from ols_widgets.assignments.ids import PLACEHOLDER
 from ols_widgets.errors import DataError
-from ols_widgets.grading.marking import completed, mark
-from ols_widgets.grading.notebooks import read_cells, review_copy
-from ols_widgets.grading.paper import Paper, Result
-from ols_widgets.grading.sandbox.runner import Launcher
+from ols_widgets.grading.marking import mark
+from ols_widgets.grading.notebooks import read_cells
+from ols_widgets.grading.paper import Paper
+from ols_widgets.grading.result import Result
+from ols_widgets.grading.sandbox.launcher import Launcher
+from ols_widgets.grading.sandbox.runner import NoProcess
 
 MOST_WORKERS = 8
 _paper: Paper
@@ -21,48 +24,72 @@ _launcher: Launcher
 
 @dataclass(frozen=True)
 class Job:
-    """A notebook to mark on the data of `seed_id`, and the result to fill in."""
+    """A notebook to mark on the data of `seed_id`."""
 
     path: Path
     seed_id: str
-    id_left_blank: bool
-    result: Result
 
 
 def mark_all(
     paper: Paper, launcher: Launcher, jobs: list[Job]
-) -> Generator[tuple[Result, str], None, None]:
-    """Each result, with the notebook's copy for the formgrader, in the order that they finish."""
-    if not jobs:
-        return
+) -> Generator[tuple[Job, Result], None, None]:
+    """Each job with its result, as they finish. If a worker is killed, new ones carry on."""
+    waiting = dict.fromkeys(jobs)
+    is_stuck = False
+    while waiting:
+        # After a round in which nothing finished, one notebook is tried alone.
+        batch = list(waiting)[: 1 if is_stuck else None]
+        before = len(waiting)
+        for job, result in _until_a_worker_dies(paper, launcher, batch):
+            del waiting[job]
+            yield job, result
+        if is_stuck and len(waiting) == before:
+            del waiting[batch[0]]
+            yield batch[0], Result("The process that marked it was killed twice. Try --retry.")
+        is_stuck = len(waiting) == before
+
+
+def _until_a_worker_dies(
+    paper: Paper, launcher: Launcher, jobs: list[Job]
+) -> Iterator[tuple[Job, Result]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     # At least two, so that one endless loop does not hold up the class.
     count = min(max(cores or 1, 2), MOST_WORKERS, len(jobs))
     context = multiprocessing.get_context("fork" if launcher.forking else "spawn")
-    with context.Pool(count, _begin, (paper, launcher)) as pool:
-        yield from pool.imap_unordered(_mark, jobs)
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(count, context, _begin, (paper, launcher)) as pool:
+        try:
+            futures = {pool.submit(_mark, job): job for job in jobs}
+            for future in as_completed(futures):
+                yield futures[future], future.result()
+        except BrokenExecutor:
+            return
+        except BaseException:  # Leaving the pool would wait for every notebook.
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+            raise
 
 
 def _begin(paper: Paper, launcher: Launcher) -> None:
     global _paper, _launcher
     _paper, _launcher = paper, launcher
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The main process ends the pool.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
-def _mark(job: Job) -> tuple[Result, str]:
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _mark(job: Job) -> Result:
     cells = read_cells(job.path.read_bytes())
-    result = job.result
     try:
-        marked = mark(_paper, _launcher, cells, job.seed_id, result)
-        statuses = {mark.status for marks in result.marks.values() for mark in marks}
-        # Numbers that were copied from the sample data are wrong on the student's own.
-        if job.id_left_blank and "wrong" in statuses and len(result.notes) == 1:
-            sample = Result(PLACEHOLDER)
-            mark(_paper, _launcher, cells, PLACEHOLDER, sample)
-            if (earned := sum(sample.scores.values())) > sum(result.scores.values()):
-                result.flag(f"Worked on the sample data, where it would earn {earned:g} points.")
-    except DataError as error:
-        result.scores, result.marks = {}, {}
-        result.flag(str(error))
-        marked = completed(cells, _paper)
-    return result, review_copy(marked, _paper.release)
+        return mark(_paper, _launcher, cells, job.seed_id)
+    except NoProcess:
+        _launcher.close()  # What forks them may have been killed, so try once with a new one.
+    try:
+        return mark(_paper, _launcher, cells, job.seed_id)
+    except NoProcess as reason:
+        raise DataError(f"{reason} No mark has been lost: mend that, and grade again.") from None

@@ -98,3 +98,19 @@ def test_a_function_that_fits_only_two_columns_earns_a_share():
     ps = trees(solve=lambda X, y: np.polyfit(X[:, 1], y, 1)[::-1])
     assert ps.key(fit).mark_function("solve", "b") == pytest.approx(2 / 5)
     assert "Right on 2 of 5" in ps.script.marks[0].message
+
+
+def test_the_last_check_says_which_value_is_marked(capsys):
+    ps = trees(b=np.array([1.0, 2]), s2=3.0, xtx=np.eye(2), why="a")
+    ps.check("b", "s2", "xtx", "why")
+    ps.script.variables["b"][0] = 5
+    ps.script.variables.update(s2="reused", why="b")
+    capsys.readouterr()
+    ps.check()
+    assert capsys.readouterr().out.splitlines() == [
+        "✓ b has the right form. It changed after its own check: the better counts.",
+        "✓ xtx has the right form.",
+        "✓ s2 is marked as it was at its own check. The name has been reused since.",
+        "✗ solve is not answered yet.",
+        "✓ why has the right form.",
+    ]

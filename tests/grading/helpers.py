@@ -2,10 +2,14 @@
 
 import argparse
 import csv
+import html
 import json
+import re
+import zipfile
 from pathlib import Path
 
 import pytest
+from nbgrader.api import Gradebook
 
 from ols_widgets.grading.commands import add_commands
 from ols_widgets.grading.sandbox import confine
@@ -24,15 +28,47 @@ def command(*words):
     return arguments.run(arguments)
 
 
-def grade(course, submissions, *options, name="ps1"):
+def grade(course, *options, name="ps1"):
     """The rows of the grades file, by id."""
-    assert command("grade", name, submissions, "--course", course, *options, *UNCONFINED) == 0
+    assert command("grade", name, *options, "--course", course, *UNCONFINED) == 0
     return {row["student_id"]: row for row in read_csv(course / "grades" / f"{name}.csv")}
 
 
 def read_csv(path):
-    with path.open(encoding="utf-8", newline="") as stream:
+    with path.open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream))
+
+
+def mark_by_hand(course, student, cell, name="ps1", comment=None, **fields):
+    """Enter points through nbgrader, as the formgrader does."""
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        if fields:
+            entry = book.find_grade(cell, name, name, student)
+            for field, value in fields.items():
+                setattr(entry, field, value)
+            entry.needs_manual_grade = entry.manual_score is None and entry.auto_score is None
+        if comment:
+            book.find_comment(cell, name, name, student).manual_comment = comment
+        book.db.commit()
+
+
+def offered(course, name="ps1"):
+    """The options of each command that the class page shows."""
+    page = (course / "grades" / f"{name}.html").read_text(encoding="utf-8")
+    lines = map(html.unescape, re.findall('<pre class="command">(.*?)</pre>', page))
+    assert all(str(course.resolve()) in line for line in lines)
+    return re.findall(r"(--(?:count|owner|ignore|column)) ([^ <]+)</pre>", page)
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def markdown(source, **nbgrader):
+    return {"cell_type": "markdown", "source": source, "metadata": code("", **nbgrader)["metadata"]}
 
 
 def code(source, **nbgrader):
@@ -93,6 +129,9 @@ class Notebook:
     def duplicate(self, name):
         self.cells.insert(self.place(name), dict(self.cells[self.place(name)]))
         return self
+
+    def stripped(self):
+        return Notebook([cell | {"metadata": {}} for cell in self.cells])
 
     def text(self):
         cells = [cell | {"id": f"cell-{number}"} for number, cell in enumerate(self.cells)]

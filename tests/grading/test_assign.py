@@ -1,16 +1,30 @@
 import json
 import re
+from pathlib import Path
 
 import nbformat
+import nbgrader
 import numpy as np
 import pytest
 from nbclient import NotebookClient
 from nbgrader.utils import determine_grade
 
+from ols_widgets.assignments.ids import drawn_rows
 from ols_widgets.errors import DataError
-from tests.grading.helpers import ROOT, SOURCES, Notebook, code, command, grade
+from ols_widgets.grading.trial import TRIAL_IDS
+from tests.grading import quiz
+from tests.grading.helpers import ROOT, SOURCES, Notebook, code, command, grade, markdown
+from tests.grading.quiz import grade_quiz, hidden, solution
 
 pytestmark = pytest.mark.slow
+# A row of the trees that none of the usual trial ids draws.
+MISSED = min(set(range(47)).difference(*(drawn_rows("ps1", id, 47, 30) for id in TRIAL_IDS)))
+EXAMPLE = Path(nbgrader.__file__).parent / "docs/source/user_guide/source/ps1"
+
+
+def retyped(notebook, place, **about):
+    notebook.cells[place]["metadata"] = code("", **about)["metadata"]
+    return notebook
 
 
 @pytest.mark.parametrize("name", ["ps2", "ps3", "ps4"])
@@ -39,6 +53,21 @@ def test_each_source_is_released_without_its_answers(name, tmp_path):
         (lambda nb: nb.after("rank", "### BEGIN SOLUTION\n### END SOLUTION"), "non-solution"),
         (lambda nb: nb.duplicate("rank"), "Duplicate grade id"),
         (lambda nb: Notebook([code("1")]), "no cell"),
+        (lambda nb: nb.replace('"b": 2', '"b": 3'), "right answer: b should be a vector of 3"),
+        (lambda nb: retyped(nb, nb.place("written")), "No cell under “7. Why a valley"),
+        (lambda nb: Notebook([*nb.cells, markdown("**Model answer:** it is")]), "model answer"),
+        (lambda nb: retyped(nb, nb.place("setup")), "calls ols.assignment but is not read-only"),
+        (lambda nb: retyped(nb, 1, grade_id="id", locked=True), "cannot type their id"),
+        (
+            lambda nb: (
+                nb.replace('ols.load("trees")', 'ols.load("trees").mask(GAP)')
+                .replace(
+                    "ps = ols.a", "GAP = np.arange(94).reshape(47, 2) == 2 * MISSED\nps = ols.a"
+                )
+                .replace("MISSED", str(MISSED))
+            ),
+            "empty cell in DBH",
+        ),
     ],
 )
 def test_a_faulty_source_is_refused_and_nothing_is_written(change, message, tmp_path):
@@ -49,7 +78,7 @@ def test_a_faulty_source_is_refused_and_nothing_is_written(change, message, tmp_
 
 
 def test_the_manuals_assignment_on_an_instructors_own_data(new_course, tmp_path):
-    manual = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "assignments.md").read_text(encoding="utf-8")
     typed, setup, answer, test = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     rows = np.random.default_rng(0).integers(1, 500, (40, 3))
     np.savetxt(tmp_path / "houses.csv", rows, "%d", ",", header="price,area,rooms", comments="")
@@ -99,25 +128,102 @@ def test_a_real_kernel_gives_the_same_marks(course, tmp_path):
     assert 10 < sum(real.values()) < 20
 
 
-def test_a_key_that_fails_on_one_students_rows_is_not_a_zero(course, tmp_path):
-    source = Notebook.open(SOURCES / "ps1.ipynb").replace(
-        "ols.regress(ps.data,",
-        "ols.regress(ps.data.assign(DBH=1) if STUDENT_ID == 's1' else ps.data,",
-    )
-    command("assign", source.save(tmp_path / "ps1.ipynb"), "--course", course)
+@pytest.mark.parametrize(
+    "fault", ["ols.fit(x * 0, x)", "1 / 0", "x = x + 1"], ids=["DataError", "raises", "wrong key"]
+)
+def test_a_key_that_fails_on_one_students_rows_is_not_a_zero(fault, course, tmp_path):
+    source = quiz.source().replace("key = ps", f"if STUDENT_ID == 's1':\n    {fault}\nkey = ps")
+    command("assign", source.save(tmp_path / "quiz.ipynb"), "--course", course)
     for name in ("s1", "s2"):
-        Notebook.solved(course, name).save(tmp_path / "in" / f"{name}.ipynb")
-    rows = grade(course, tmp_path / "in").values()
+        quiz.answers(name).save(tmp_path / "in" / f"{name}.ipynb")
+    rows = grade_quiz(course, tmp_path / "in").values()
     assert [(r["status"], r["auto_score"]) for r in rows] == [
         ("needs attention", ""),
-        ("graded", "20"),
+        ("graded", "6"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("rows=9", "rows=8"), ("1, 41", "1, 42"), ('("quiz"', '("q"')]
+)
+def test_the_data_cannot_change_under_students(old, new, course, tmp_path, quickly):
+    changed = quiz.source().replace(old, new).save(tmp_path / "new" / "quiz.ipynb")
+    with pytest.raises(DataError, match=r"change the data under students.*--not-handed-out"):
+        command("assign", changed, "--course", course)
+    assert command("assign", changed, "--course", course, "--not-handed-out") == 0
+    grade_quiz(course, quiz.answers("s1").replace(old, new).save(tmp_path / "s1.ipynb"))
+    original = quiz.source().save(tmp_path / "quiz.ipynb")
+    with pytest.raises(DataError, match=r"under a new name\.$"):
+        command("assign", original, "--course", course, "--not-handed-out")
+
+
+def test_files_for_the_hidden_tests_are_kept_and_not_released(course, tmp_path):
+    for name, text in {
+        "expected.txt": "49",
+        "marking.py": "def expected():\n    return int(open('expected.txt').read())",
+        "tools.py": "import ols_widgets as ols\ndef start(student_id):\n    return ols.assignment("
+        "'own', student_id, ols.load('trees'), rows=9, answers={'area': ()})",
+    }.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    test = 'ps.check("area")\n' + hidden("import marking\nassert area == marking.expected()")
+    notebook = Notebook(
+        [
+            code('STUDENT_ID = "your-id"'),
+            code("import tools\nps = tools.start(STUDENT_ID)", grade_id="setup", locked=True),
+            code(solution("area = 7 * 7"), grade_id="answer", solution=True),
+            code(test, grade_id="area", grade=True, points=1),
+            code("ps.check()"),
+        ]
+    )
+    command("assign", notebook.save(tmp_path / "own.ipynb"), "--course", course)
+    assert {path.name for path in (course / "release/own").iterdir()} == {"own.ipynb", "tools.py"}
+    for path in list(tmp_path.iterdir()):
+        path.unlink()
+    notebook.write("area", 'ps.check("area")').save(tmp_path / "s1.ipynb")
+    notebook.write("answer", "area = int(open('expected.txt').read())").save(tmp_path / "s2.ipynb")
+    assert [row["auto_score"] for row in grade(course, tmp_path, name="own").values()] == ["1", "0"]
+    assert "✓ area" in (course / "autograded/s1/own/own.ipynb").read_text(encoding="utf-8")
+
+
+def test_nbgraders_own_example(course, tmp_path):
+    for name in ("problem1", "problem2"):
+        assert command("assign", EXAMPLE / f"{name}.ipynb", "--course", course) == 0
+    assert (course / "release/problem1/jupyter.png").exists()
+    for student, old, new in (
+        ("right", "", ""),
+        ("lenient", "if n < 1:", "if False:"),
+        ("other-error", "raise ValueError", "raise KeyError"),
+        ("no-helper", "sum(squares(n))", "n * (n + 1) * (2 * n + 1) // 6"),
+    ):
+        notebook = Notebook.open(EXAMPLE / "problem1.ipynb").replace(old, new)
+        notebook.save(tmp_path / student / "ps1" / "problem1.ipynb")
+        Notebook.open(EXAMPLE / "problem2.ipynb").save(
+            tmp_path / student / "ps1" / "problem2.ipynb"
+        )
+    rows = grade(course, tmp_path, name="problem1")
+    earned = {name: (row["auto_score"], row["status"]) for name, row in rows.items()}
+    expected = {"right": "3", "lenient": "2", "other-error": "2", "no-helper": "2.5"}
+    assert earned == {name: (score, "graded") for name, score in expected.items()}
+    rows = grade(course, tmp_path, name="problem2")
+    assert {(row["manual_max"], row["status"]) for row in rows.values()} == {("3", "graded")}
+
+
+def test_run_all_reaches_the_last_check_past_a_skipped_question(course):
+    notebook = Notebook.solved(course, "s001")
+    release = Notebook.open(course / "release/ps1/ps1.ipynb")
+    skipped = release.cells[release.place("cross_products_answer")]["source"]
+    assert "raise" not in skipped
+    notebook.write("cross_products_answer", skipped)  # Later answers need it, and so they fail.
+    cells = NotebookClient(nbformat.reads(notebook.text(), 4)).execute().cells
+    told = "".join(output.text for output in cells[-1].outputs)
+    assert "✗ xtx is not answered yet" in told
+    assert "✓ least_squares" in told
 
 
 def test_a_folder_in_a_later_format_is_refused(course, tmp_path):
     manifest = course / "ols-widgets.json"
-    manifest.write_text(json.dumps({"format": 2}), encoding="utf-8")
-    with pytest.raises(DataError, match=r"format 2.*Upgrade"):
+    manifest.write_text(json.dumps({"format": 3}), encoding="utf-8")
+    with pytest.raises(DataError, match=r"format 3.*Upgrade"):
         grade(course, tmp_path)
 
 
@@ -132,6 +238,7 @@ def test_a_source_changed_in_place_must_be_assigned_again(course, tmp_path):
         grade(course, path)
     command("assign", source, "--course", course)
     assert grade(course, path)["s001"]["auto_score"] == "18"
-    Notebook.open(source).delete("rank").save(source)
+    renamed = Notebook.open(source)
+    retyped(renamed, renamed.place("rank"), grade_id="other", grade=True, points=2).save(source)
     with pytest.raises(DataError, match="already has marks"):
         command("assign", source, "--course", course)

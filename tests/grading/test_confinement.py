@@ -13,7 +13,8 @@ import pytest
 
 from ols_widgets.errors import DataError
 from ols_widgets.grading.sandbox import confine
-from ols_widgets.grading.sandbox.runner import Launcher, Run, scratch_folder
+from ols_widgets.grading.sandbox.launcher import Launcher, scratch_folder
+from ols_widgets.grading.sandbox.runner import Run
 from tests.grading.helpers import SOURCES, Notebook, command, grade, needs_confinement
 
 TRY = """

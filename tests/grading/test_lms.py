@@ -1,145 +1,187 @@
-"""Zips and rosters in, import files out."""
+"""To each LMS and back. The quiz has 6 automatic points and an essay of 4."""
 
-import zipfile
+import json
 
-import openpyxl
+import nbformat
+import pandas as pd
 import pytest
 
-from ols_widgets.errors import DataError
-from ols_widgets.grading.lms.roster import Roster
-from tests.grading.helpers import Notebook, grade, read_csv
+import ols_widgets as ols
+from tests.grading.helpers import mark_by_hand, offered, zipped
+from tests.grading.quiz import answers, grade_quiz
+from tests.grading.stand_ins import Canvas, Moodle
 
-CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,PS 1 (901),Quiz (902),Current Score
-,,,,,Manual Posting,,
-    Points Possible,,,,,48.00,5.00,(read only)
-"A, Student",101,0001,la,One,,4,80
-"=HYPERLINK(1), B",102,0002,lb,One,,3,60
-"C, Student",103,0003,lc,Two,,5,100
-"D, Student",104,0004,ld,Two,7,5,100
-"Student, Test",999,,abc,One,,,
-"""
-MOODLE = """\ufeff\
-Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Last modified (grade)"
-"Participant 11","Student A",a@example.org,Submitted,,120.00,-
-"Participant 12","Student A",b@example.org,Submitted,,120.00,-
-"Participant 13","Student Ç",c@example.org,"No submission",,120.00,-
-"""
+pytestmark = pytest.mark.usefixtures("quickly")
+COMMENT = "**Good**, but:\nsay <why>.\n\n- once\n- $a*b*c$"
 
 
-def download(folder, roster, files):
-    with zipfile.ZipFile(folder / "all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    (folder / "roster.csv").write_text(roster, encoding="utf-8")
-    return folder / "all.zip", "--roster", folder / "roster.csv"
+def essays(course, **points):
+    for student, score in points.items():
+        mark_by_hand(course, student, "essay", "quiz", COMMENT, manual_score=score)
 
 
-def test_canvas(course, tmp_path):
+def download(tmp_path, files):
+    return zipped(tmp_path / "all.zip", {name: one.text() for name, one in files.items()})
+
+
+@pytest.mark.parametrize("split_names", [False, True])
+def test_a_term_with_canvas(course, tmp_path, capsys, split_names):
+    canvas = Canvas(5, {"900": ("Essay", 5), "901": ("Quiz 1", 100)}, split_names)
+    canvas.grades = {("103", "901"): "EX", ("105", "901"): "7", ("101", "900"): "4"}
     files = {
-        "astudent_101_5551_ps1.ipynb": Notebook.solved(course, "0001").text(),
-        "astudent_101_5552_ps1.pdf": "",
-        "b_LATE_102_5553_ps1 (1)-2.ipynb": Notebook.solved(course, "LB")
-        .delete("rank_answer")
-        .text(),
-        "cstudent_103_5554_ps1.ipynb": "{",
-        "stranger_777_5555_ps1.ipynb": Notebook.solved(course, "0004").text(),
-        "../../0004.ipynb": Notebook.solved(course, "0004").text(),
-        "__MACOSX/._astudent_101_5551_ps1.ipynb": "",
+        canvas.file_name(f"10{i}", late=i == 2): answers(f"s{i}", mean=i != 2) for i in (1, 2, 3)
     }
-    rows = grade(course, *download(tmp_path, CANVAS, files))
-    assert [(row["auto_score"], row["status"]) for row in rows.values()][:3] == [
-        ("20", "graded"),
-        ("18", "graded"),
-        ("", "needs attention"),
-    ]
-    assert rows["0002"]["name"] == "'=HYPERLINK(1), B"
-    assert "outside the folder" in rows["0004"]["note"]
-    assert "not on the roster" in rows["stranger_777_5555_ps1.ipynb"]["note"]
-    assert not list(course.parents[1].rglob("0004.ipynb"))
-    assert (course / "grades/ps1-canvas.csv").read_text(encoding="utf-8").splitlines() == [
-        "Student,ID,SIS User ID,SIS Login ID,Section,PS 1 (901)",
-        "Points Possible,,,,,48",
-        '"A, Student",101,0001,la,One,40',
-        '"\'=HYPERLINK(1), B",102,0002,lb,One,36',
-        '"C, Student",103,0003,lc,Two,',
-        '"D, Student",104,0004,ld,Two,7',
-    ]
+    files[canvas.file_name("104")] = answers("L4")
+    first = download(tmp_path, files).rename(tmp_path / "first.zip")
+    rows = grade_quiz(course, first, "--roster", canvas.export(tmp_path / "roster.csv"))
+    assert [row["late"] for row in rows.values()] == ["", "yes", "", "", ""]
+    assert (course / "grades/quiz.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent_id")
 
-
-def test_moodle_with_and_without_folders(course, tmp_path):
-    files = {
-        "Student A_11_assignsubmission_file/ps1.ipynb": Notebook.solved(course, "a").text(),
-        "Student A_12_assignsubmission_file_x.ipynb": Notebook.solved(course)
-        .delete("rank_answer")
-        .text(),
+    essays(course, s1=3, s2=4, s3=4)
+    canvas.grades["105", "901"] = "9"  # after the export
+    grade_quiz(course)
+    assert (
+        "Final marks: 3. Held back: 1, of which still to mark by hand: 1."
+        in capsys.readouterr().out
+    )
+    canvas.import_grades(course / "grades/quiz-canvas.csv")
+    assert canvas.assignments == {"900": ("Essay", 5), "901": ("Quiz 1", 100)}
+    assert canvas.grades == {
+        ("101", "900"): "4",
+        ("101", "901"): "90",
+        ("102", "901"): "80",
+        ("103", "901"): "EX",
+        ("105", "901"): "9",
     }
-    rows = grade(course, *download(tmp_path, MOODLE, files))
-    assert [row["status"] for row in rows.values()] == ["graded", "graded", "missing"]
-    sheet = read_csv(course / "grades/ps1-moodle.csv")
-    assert [(row["Identifier"], row["Grade"], row["Last modified (grade)"]) for row in sheet] == [
-        ("Participant 11", "100", "-"),
-        ("Participant 12", "90", "-"),
-        ("Participant 13", "", "-"),
-    ]
-    assert "--roster" in list(grade(course, tmp_path / "all.zip").values())[-1]["note"]
+
+    grade_quiz(course, download(tmp_path, {canvas.file_name("102"): answers("s2")}))
+    grade_quiz(course, first)
+    canvas.import_grades(course / "grades/quiz-canvas.csv")
+    canvas.reupload(course / "grades/quiz-canvas-feedback.zip")
+    assert (canvas.grades["102", "901"], set(canvas.feedback)) == ("100", {"101", "102", "103"})
+    nbformat.validate(notebook := json.loads(canvas.feedback["101"]))
+    text = "\n".join(cell["source"] for cell in notebook["cells"])
+    for expected in (
+        "s1. You have 9 of 10",
+        "## 2. The sum",
+        "total = x.sum()",
+        "**Good**, but:  \n",
+    ):
+        assert expected in text
 
 
-def test_a_plain_roster_flags_strangers_and_lists_the_missing(course, tmp_path):
-    files = {f"class/{name}.ipynb": Notebook.solved(course).text() for name in ("S1_final", "s9")}
-    rows = grade(course, *download(tmp_path, "student_id\ns1\ns2\n", files))
-    statuses = {name: row["status"] for name, row in rows.items()}
-    assert statuses == {"s1": "graded", "s2": "missing", "s9": "needs attention"}
-
-
-def test_a_huge_or_broken_zip_is_refused(course, tmp_path, monkeypatch):
-    arguments = download(tmp_path, CANVAS, {"s001.ipynb": " " * 100_000})
-    monkeypatch.setattr("ols_widgets.grading.submissions.LARGEST_ZIP", 50_000)
-    with pytest.raises(DataError, match="over the limit"):
-        grade(course, *arguments)
-    arguments[0].write_bytes(b"PK\x03\x04")
-    with pytest.raises(DataError, match="intact zip"):
-        grade(course, *arguments)
+def test_an_earlier_canvas_download_that_comes_later_does_not_count(course, tmp_path):
+    canvas = Canvas(1, {})
+    old, new = ({canvas.file_name("101"): answers("s1", mean=mean)} for mean in (True, False))
+    grade_quiz(course, download(tmp_path, new), "--roster", canvas.export(tmp_path / "roster.csv"))
+    assert grade_quiz(course, download(tmp_path, old))["s1"]["auto_score"] == "4"
 
 
 @pytest.mark.parametrize(
-    "content",
-    [
-        "student_id,name\n007,É\n010,B\n".encode(),
-        "Class list\r\n\r\nName;Student ID\r\nÉ;007\r\nB; 010 \r\n;\r\n".encode("cp1252"),
-        "ID\tName\n007\tÉ\n010\tB".encode("utf-16"),
-        b"Student ID\n007\n010\n",
-        b"id,name\n007.0,A\n010.0,B\n",
-    ],
+    "titles", [("Homework A", "Homework B"), ("Quiz 1: part A", "Quiz 1: part B")]
 )
-def test_a_roster_keeps_ids_as_text(content, tmp_path):
-    (tmp_path / "roster.csv").write_bytes(content)
-    assert [student.id for student in Roster(tmp_path / "roster.csv").students] == ["007", "010"]
+def test_an_unclear_canvas_column_is_asked_about_once(course, tmp_path, titles):
+    canvas = Canvas(1, {"900": (titles[0], 5), "901": (titles[1], 20)})
+    files = download(tmp_path, {canvas.file_name("101"): answers("s1")})
+    grade_quiz(course, files, "--roster", canvas.export(tmp_path / "roster.csv"))
+    assert not (course / "grades/quiz-canvas.csv").exists()
+    assert offered(course, "quiz") == [
+        ("--column", "900"),
+        ("--column", "901"),
+        ("--column", "new"),
+    ]
+    grade_quiz(course, "--column", "901")
+    essays(course, s1=2)
+    grade_quiz(course)
+    canvas.import_grades(course / "grades/quiz-canvas.csv")
+    assert canvas.grades == {("101", "901"): "16"}
+    grade_quiz(course, "--column", "new")
+    canvas.import_grades(course / "grades/quiz-canvas.csv")
+    assert (canvas.assignments["new"], canvas.grades["101", "new"]) == (("quiz", 10), "8")
 
 
-def test_a_roster_from_excel(tmp_path):
-    book = openpyxl.Workbook()
-    for row in (["student_id", "name"], ["007", "A"], [20270001, "B"]):
-        book.active.append(row)
-    book.save(tmp_path / "roster.xlsx")
-    assert [student.id for student in Roster(tmp_path / "roster.xlsx").students] == [
-        "007",
-        "20270001",
+def test_canvas_with_anonymous_grading(course, tmp_path):
+    files = {
+        "anon_aB3xZ_5551_quiz.ipynb": answers("s1"),
+        "LATE_anon_12345_5552_q.ipynb": answers("s2"),
+    }
+    files["nobody_777_5553_quiz.ipynb"] = answers("s3")
+    roster = Canvas(3, {}).export(tmp_path / "roster.csv")
+    rows = grade_quiz(course, download(tmp_path, files), "--roster", roster)
+    assert [(row["auto_score"], row["late"], row["status"]) for row in rows.values()] == [
+        ("6", "", "graded"),
+        ("6", "yes", "graded"),
+        ("", "", "missing"),
+        ("", "", "needs attention"),
     ]
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("name,mark\nA,1\n", "no column of ids"),
-        ("id\ns1\nS1\n", "twice"),
-        ("id,name\n../s1,A\n", "cannot be used"),
-        ("id,name\n2.027E+07,A\n", "spreadsheet"),
-        ("id,name\ns1,A\n,B\ns3,C\n", "no id for B"),
-        ("id,name\n", "no students"),
-    ],
-)
-def test_a_bad_roster_is_explained(text, message, tmp_path):
-    (tmp_path / "roster.csv").write_text(text, encoding="utf-8")
-    with pytest.raises(DataError, match=message):
-        Roster(tmp_path / "roster.csv")
+@pytest.mark.parametrize("blind", [False, True])
+def test_a_term_with_moodle(course, tmp_path, capsys, blind):
+    moodle = Moodle(4, blind=blind)
+    moodle.comments = {"11": "- see me", "14": "=absent"}
+    # The sheet has none of these ids, and the numbers are typed in from each id's own data.
+    files = {moodle.file_name(f"1{i}"): answers(f"2027{i}") for i in (1, 2, 3)}
+    drawn = ols.assignment(
+        "quiz", "20271", pd.DataFrame({"x": range(1, 41)}) ** 2, rows=9, answers={}
+    )
+    files[moodle.file_name("11")].write("sum_answer", f"total = {drawn.data.x.sum()}")
+    rows = grade_quiz(
+        course, download(tmp_path, files), "--roster", moodle.export(tmp_path / "r.csv")
+    )
+    assert [row["status"] for row in rows.values()] == ["graded"] * 3 + ["missing"]
+    first, second, third, _ = rows
+    essays(course, **{first: 3, second: 4})
+    mark_by_hand(course, second, "essay", "quiz", extra_credit=1)
+    grade_quiz(course)
+    assert f"no grade above its maximum or below 0, so '{second}'" in capsys.readouterr().out
+    assert moodle.import_grades(course / "grades/quiz-moodle.csv") == []
+    assert (moodle.grades, moodle.comments) == ({"11": 90}, {"11": "- see me", "14": "=absent"})
+    moodle.upload_feedback(course / "grades/quiz-moodle-feedback.zip")
+    assert set(moodle.feedback) == {"11", "12"}
+    comment = "<strong>Good</strong>, but:<br />\nsay &lt;why&gt;.</p>\n<ul>\n<li>once"
+    assert comment in moodle.feedback["11"]
+    assert "$a*b*c$" in moodle.feedback["11"]
+
+    essays(course, **{first: 2, third: 1})
+    grade_quiz(course)
+    assert 'tick "Allow updating records' in capsys.readouterr().out
+    assert moodle.import_grades(course / "grades/quiz-moodle.csv") == ["11"]
+    assert moodle.import_grades(course / "grades/quiz-moodle.csv", ignore_modified=True) == []
+    assert moodle.grades == {"11": 80, "13": 70}
+
+
+def test_two_senders_with_one_id_are_both_flagged(course, tmp_path):
+    moodle = Moodle(3, blind=True)
+    files = {
+        moodle.file_name(n): answers(id) for n, id in (("11", "a1"), ("12", "a1"), ("13", "a3"))
+    }
+    rows = grade_quiz(
+        course, download(tmp_path, files), "--roster", moodle.export(tmp_path / "r.csv")
+    )
+    assert [row["status"] for row in rows.values()] == ["needs attention"] * 2 + ["graded"]
+
+
+def test_a_moodle_scale_is_explained(course, tmp_path, capsys):
+    moodle = Moodle(1, scale=True)
+    files = download(tmp_path, {moodle.file_name("11"): answers("p1")})
+    grade_quiz(course, files, "--roster", moodle.export(tmp_path / "r.csv"))
+    assert "graded on a Scale" in capsys.readouterr().out
+    assert not (course / "grades/quiz-moodle.csv").exists()
+
+
+@pytest.mark.parametrize("groups", [["Team A", "Team B", "Team A"], None])
+def test_a_groups_number_is_not_a_participants(course, tmp_path, groups):
+    moodle = Moodle(3, groups=groups)
+    files = download(tmp_path, {"Team A_12_assignsubmission_file/quiz.ipynb": answers("p3")})
+    rows = grade_quiz(course, files, "--roster", moodle.export(tmp_path / "r.csv"))
+    statuses = [row["status"] for row in rows.values()]
+    if not groups:
+        assert statuses == ["missing"] * 3 + ["needs attention"]
+        return
+    assert statuses == ["graded", "missing", "graded"]
+    essays(course, **{"p1@example.org": 1, "p3@example.org": 2})
+    grade_quiz(course)
+    moodle.upload_feedback(course / "grades/quiz-moodle-feedback.zip")
+    moodle.import_grades(course / "grades/quiz-moodle.csv")
+    assert (moodle.grades, set(moodle.feedback)) == ({"11": 70, "13": 80}, {"11", "13"})

@@ -18,7 +18,7 @@ from typing import IO
 import numpy as np
 import psutil
 
-from ols_widgets.assignments import assignment
+from ols_widgets.assignments.assignment import being_marked
 from ols_widgets.grading.sandbox import confine
 from ols_widgets.grading.sandbox.interpreter import Interpreter, new_interpreter
 from ols_widgets.grading.sandbox.messages import (
@@ -52,7 +52,7 @@ def obey(shell: Interpreter, reader: IO[bytes], writer: IO[bytes]) -> None:
     tempfile.tempdir = job.folder
     sys.path.insert(0, job.folder)
     np.random.seed()  # noqa: NPY002
-    assignment.marked_id = job.student_id
+    shell.user_ns["STUDENT_ID"] = job.student_id  # in case its cell was deleted
     shell.announce = lambda statement: send(writer, StatementStarted(statement))
     try:
         if sys.platform == "linux":
@@ -63,8 +63,9 @@ def obey(shell: Interpreter, reader: IO[bytes], writer: IO[bytes]) -> None:
         send(writer, Failed(str(error)))
         return
     send(writer, Ready())
-    while True:
-        send(writer, shell.answer(receive(reader)))
+    with being_marked(job.student_id):
+        while True:
+            send(writer, shell.answer(receive(reader)))
 
 
 def serve(shell: Interpreter, control: socket.socket) -> None:

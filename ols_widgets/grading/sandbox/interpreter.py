@@ -1,5 +1,6 @@
 """The IPython shell in which a student's cells run: a kernel's behaviour, without its drawing."""
 
+import ast
 import builtins
 import contextlib
 import io
@@ -15,8 +16,10 @@ from ols_widgets.grading.sandbox.messages import (
     CallFunction,
     CellRan,
     Failed,
+    HideVariable,
     Message,
     ReadVariable,
+    Ready,
     Reply,
     Returned,
     RunCell,
@@ -41,11 +44,20 @@ class Output(io.TextIOBase):
         return len(text)
 
 
+class OneImportEach(ast.NodeTransformer):
+    """Splits `import a, b`, so that b is imported even if a is absent."""
+
+    def visit_Import(self, node: ast.Import) -> list[ast.Import]:
+        return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
+
+
 class Interpreter(InteractiveShell):
-    """Answers the marker's three requests: run a cell, read a variable, call a function."""
+    """Answers the marker's requests: run a cell, read or hide a variable, call a function."""
 
     announce: Callable[[int], None]
-    error: BaseException | None
+    errors: list[BaseException | None]
+    hidden: dict[str, object]
+    has_failed_import = False
     system = InteractiveShell.system_raw  # The default needs a terminal device.
 
     def answer(self, request: Message) -> Reply:
@@ -60,17 +72,24 @@ class Interpreter(InteractiveShell):
                 return self._attempt(
                     lambda: self.user_ns[name](*unpack(arguments), **unpack(keywords))
                 )
+            case HideVariable(name, hidden):
+                here, there = self.user_ns, self.hidden
+                if not hidden:
+                    here, there = there, here
+                if name in here:
+                    there[name] = here.pop(name)
+                return Ready()
         return Failed("not a request")
 
     def run(self, source: str, statements: int | None = None) -> CellRan:
         """Run a cell, or only its first `statements`, announcing each as it starts."""
-        self.started, self.allowed, self.error = 0, statements, None
+        self.started, self.allowed, self.errors = 0, statements, []
         output = Output()
         with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
             result = self.run_cell(source, store_history=True)
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
-        error = result.error_before_exec or result.error_in_exec or self.error
+        error = result.error_before_exec or next(iter(self.errors), result.error_in_exec)
         return CellRan(output.text, output.length, describe(error))
 
     def _attempt(self, work: Callable[[], object]) -> Returned | Failed:
@@ -78,18 +97,26 @@ class Interpreter(InteractiveShell):
             with self.builtin_trap:
                 return Returned(pack(work()))
         except BaseException as error:
-            return Failed(describe(error))
+            kinds = " ".join(kind.__name__ for kind in type(error).__mro__)
+            return Failed(describe(error), kinds)
 
     async def run_code(self, *args: Any, **kwargs: Any) -> bool:
         if self.allowed is not None and self.started >= self.allowed:
             return True
         self.announce(self.started)
         self.started += 1
-        return await super().run_code(*args, **kwargs)
+        stops = await super().run_code(*args, **kwargs)
+        return stops and not self._is_for_want_of_a_module()
+
+    def _is_for_want_of_a_module(self) -> bool:
+        """The student had the module, so only the statements that need it are lost here."""
+        error = self.errors[-1] if self.errors else None
+        self.has_failed_import |= isinstance(error, ImportError)
+        return self.has_failed_import and isinstance(error, ImportError | NameError)
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         """Note the error: laying out a traceback takes longer than a whole notebook."""
-        self.error = sys.exception()
+        self.errors.append(sys.exception())
 
     showsyntaxerror = showtraceback
 
@@ -116,6 +143,8 @@ def new_interpreter() -> Interpreter:
     """A shell that shows every object as plain text, so that no picture is ever rendered."""
     builtins.input = no_keyboard
     shell = Interpreter.instance(config=Config(HistoryManager={"enabled": False}), colors="nocolor")
+    shell.hidden = {}
+    shell.ast_transformers.append(OneImportEach())
     formatter: Any = shell.display_formatter
     formatter.active_types = ["text/plain"]
     formatter.mimebundle_formatter.enabled = False

@@ -39,8 +39,16 @@ class CallFunction:
 
 
 @dataclass
+class HideVariable:
+    """Take a variable out of the notebook, or put it back."""
+
+    name: str
+    hidden: bool
+
+
+@dataclass
 class Ready:
-    """The process has shut itself in."""
+    """The process has shut itself in, or has done what was asked."""
 
 
 @dataclass
@@ -71,10 +79,13 @@ class Absent:
 
 @dataclass
 class Failed:
+    """`kinds` names the error's class and its bases, with spaces between."""
+
     error: str
+    kinds: str = ""
 
 
-Request = RunCell | ReadVariable | CallFunction
+Request = RunCell | ReadVariable | CallFunction | HideVariable
 Reply = Ready | StatementStarted | CellRan | Returned | Absent | Failed
 Message = Begin | Request | Reply
 _KINDS = {kind.__name__: kind for kind in get_args(Message)}

@@ -1,26 +1,23 @@
 """The marker's side of running a notebook: start a process, ask it things, outlive it."""
 
+import builtins
 import contextlib
-import os
 import shutil
-import socket
-import subprocess
-import sys
-import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-import ols_widgets
+import numpy as np
+
 from ols_widgets.assignments.script import Stopped
+from ols_widgets.grading.sandbox.launcher import Channel, Launcher, scratch_folder
 from ols_widgets.grading.sandbox.messages import (
     Begin,
     CallFunction,
     CellRan,
     Failed,
+    HideVariable,
     Message,
     ReadVariable,
     Request,
@@ -34,105 +31,26 @@ from ols_widgets.grading.sandbox.values import Opaque, pack, unpack
 
 MOST_RESTARTS = 5
 TIMEOUTS_PER_NOTEBOOK = 10
-SLOW_IMPORTS = {
-    "plot": "matplotlib.pyplot",
-    "scipy": "scipy.stats",
-    "seaborn": "seaborn",
-    "sklearn": "sklearn.linear_model",
-    "statsmodels": "statsmodels.api",
-}
-# A process's replies, its requests, and a function that cuts both off from any thread.
-Channel = tuple[IO[bytes], IO[bytes], Callable[[], None]]
-
-
-@contextlib.contextmanager
-def scratch_folder(parent: str | None = None) -> Iterator[str]:
-    """A temporary folder. Whatever a notebook leaves in it, clearing it away never fails."""
-    folder = tempfile.mkdtemp(dir=parent)
-    try:
-        yield folder
-    finally:
-        with contextlib.suppress(RecursionError):
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-@dataclass
-class Launcher:
-    """Starts students' processes, one at a time. `readable` is None to leave them unconfined."""
-
-    scratch: str
-    readable: list[str] | None
-    timeout: float
-    preload: list[str] = field(default_factory=list)
-    forking: bool = sys.platform == "linux"
-    _control: socket.socket | None = None
-
-    def __enter__(self) -> "Launcher":
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self._control:
-            self._control.close()
-            self._server.wait()
-
-    def prepare_for(self, sources: Iterable[str]) -> None:
-        """Import once, before forking, the slow libraries that these cells are going to use."""
-        text = "\n".join(set(sources))
-        self.preload = [module for word, module in SLOW_IMPORTS.items() if word in text]
-        self.preload += [f"ols_widgets:{name}" for name in dir(ols_widgets) if f".{name}(" in text]
-
-    @contextlib.contextmanager
-    def process(self) -> Iterator[Channel]:
-        """A fresh process, which ends with the block."""
-        if not self.forking:
-            with self._start(["--once"], subprocess.PIPE, subprocess.PIPE) as process:
-                assert process.stdout and process.stdin
-                try:
-                    yield process.stdout, process.stdin, process.kill
-                finally:
-                    process.kill()
-            return
-        if self._control is None:
-            self._control, far = socket.socketpair()
-            with far:
-                self._server = self._start(self.preload, far.fileno(), subprocess.DEVNULL)
-        near, far = socket.socketpair()
-        with far:
-            socket.send_fds(self._control, [b"."], [far.fileno()])
-        try:
-            with near, near.makefile("rb") as reader, near.makefile("wb") as writer:
-                yield reader, writer, lambda: near.shutdown(socket.SHUT_RDWR)
-        finally:
-            self._control.send(b".")
-            self._control.recv(1)
-
-    def _start(self, arguments: list[str], stdin: int, stdout: int) -> subprocess.Popen[bytes]:
-        import matplotlib
-
-        single = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS")
-        environment = {
-            **dict.fromkeys((*single, "MALLOC_ARENA_MAX", "PYTHONUTF8"), "1"),
-            **dict.fromkeys(("HOME", "USERPROFILE"), tempfile.mkdtemp(dir=self.scratch)),
-            "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
-            "PYTHONPATH": os.pathsep.join(path for path in sys.path if Path(path).is_absolute()),
-            "USER": "student",
-            "MPLBACKEND": "agg",
-            "MPLCONFIGDIR": matplotlib.get_cachedir(),  # Saves listing the fonts again.
-            "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),  # Windows' Python needs it to start.
-        }
-        command = [sys.executable, "-P", "-m", "ols_widgets.grading.sandbox.child", *arguments]
-        return subprocess.Popen(
-            command,
-            stdin=stdin,
-            stdout=stdout,
-            env=environment,
-            cwd=self.scratch,
-            start_new_session=True,
-        )
 
 
 class Abandoned(BaseException):
-    """No process can be had for this notebook. No test's `except Exception` may hide this."""
+    """The notebook cannot be run to its end. No test's `except Exception` may hide this."""
+
+
+class NoProcess(BaseException):
+    """The computer gives no process to run a notebook in, which is no fault of the student's."""
+
+
+def _raised(failure: Failed) -> Stopped:
+    """A function's error, of the same standard class here, so that a test can expect it."""
+    known = vars(builtins) | {"LinAlgError": np.linalg.LinAlgError}
+    message = f"raised {failure.error}"[:250]
+    for name in failure.kinds.split():
+        kind = known.get(name)
+        if isinstance(kind, type) and issubclass(kind, Exception):
+            with contextlib.suppress(TypeError):  # A few classes need more than a message.
+                return type(name, (Stopped, kind), {"__str__": Exception.__str__})(message)
+    return Stopped(message)
 
 
 class Run:
@@ -176,6 +94,11 @@ class Run:
             )
         return value
 
+    def hide(self, name: str, hidden: bool) -> None:
+        """Take a variable out of the notebook, or put it back."""
+        with contextlib.suppress(Stopped):
+            self._ask(HideVariable(name, hidden))
+
     def close(self) -> None:
         """End the process and remove its folder."""
         self._channel = None
@@ -192,7 +115,7 @@ class Run:
             self.broken[name] = str(stop)
             raise
         if isinstance(reply, Failed):
-            raise Stopped(f"raised {reply.error}"[:250])
+            raise _raised(reply)
         if not isinstance(reply, Returned):
             raise KeyError(name)
         try:
@@ -222,7 +145,7 @@ class Run:
         except (ValueError, OSError) as error:
             reply = Failed(str(error))
         if isinstance(reply, Failed):
-            raise Abandoned(f"The process that runs notebooks did not start. {reply.error}")
+            raise NoProcess(f"The process that runs notebooks did not start. {reply.error}")
 
     def _exchange(self, request: Request) -> Message:
         """Send a request and await its reply. On failure, cut the request short for replays."""

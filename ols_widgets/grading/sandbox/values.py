@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 MOST_NUMBERS = 2_000_000
+_TYPES = {"b": "?", "i": "<i8", "u": "<u8", "f": "<f8"}
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,9 @@ def pack(value: Any) -> Any:
         return value
     if isinstance(value, np.generic):
         return pack(value.item()) if value.dtype.kind in "biuU" else pack(np.asarray(value))
-    if isinstance(value, list | tuple) and len(value) <= MOST_NUMBERS:
-        return {"tuple" if isinstance(value, tuple) else "list": [pack(item) for item in value]}
+    for kind in (list, tuple, set):
+        if isinstance(value, kind) and len(value) <= MOST_NUMBERS:
+            return {kind.__name__: [pack(item) for item in value]}
     if isinstance(value, dict):
         return {"dict": [[pack(label), pack(item)] for label, item in value.items()]}
     if isinstance(value, pd.Series):
@@ -40,9 +42,10 @@ def pack(value: Any) -> Any:
     array = np.asarray(value)
     if array.size > MOST_NUMBERS:
         return {"opaque": "very large array"}
-    if array.dtype.kind not in "biuf":
+    if array.dtype.kind not in _TYPES:
         return pack(array.tolist())
-    return {"array": [array.shape, base64.b64encode(array.astype("<f8").tobytes()).decode()]}
+    content = base64.b64encode(array.astype(_TYPES[array.dtype.kind]).tobytes())
+    return {"array": [array.shape, array.dtype.kind, content.decode()]}
 
 
 def unpack(packed: Any) -> Any:
@@ -52,6 +55,8 @@ def unpack(packed: Any) -> Any:
             return [unpack(item) for item in items]
         case {"tuple": items}:
             return tuple(unpack(item) for item in items)
+        case {"set": items}:
+            return {unpack(item) for item in items}
         case {"dict": pairs}:
             return {unpack(label): unpack(item) for label, item in pairs}
         case {"series": [values, index]}:
@@ -61,8 +66,8 @@ def unpack(packed: Any) -> Any:
             if len(index) * len(columns) > MOST_NUMBERS:
                 return Opaque("very large table")
             return pd.DataFrame(unpack(values), index, columns).infer_objects()
-        case {"array": [shape, text]}:
-            return np.frombuffer(base64.b64decode(text), "<f8").reshape(shape).copy()[()]
+        case {"array": [shape, kind, text]}:
+            return np.frombuffer(base64.b64decode(text), _TYPES[kind]).reshape(shape).copy()[()]
         case {"opaque": kind}:
             return Opaque(str(kind)[:40])
     return packed

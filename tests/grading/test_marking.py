@@ -26,6 +26,19 @@ MAGICS = (
 )
 if os.name == "posix":
     MAGICS += ("!echo 1 > one.txt\nfiles = !ls o*\nassert files == ['one.txt']", "%%bash\nls")
+FUNCTION = "def least_squares(X, y):\n    "
+STUB, SOLVE = f"{FUNCTION}raise NotImplementedError()", f"{FUNCTION}return np.linalg.lstsq(X, y)[0]"
+
+
+def changed(notebook, name, **fields):
+    notebook.cells[notebook.place(name)] |= fields
+    return notebook
+
+
+def with_prefix(notebook, name, statements):
+    return notebook.write(name, f"{statements}\n{notebook.cells[notebook.place(name)]['source']}")
+
+
 FULL_MARKS = {
     "plain": lambda nb: nb,
     "warned": lambda nb: nb.extend("estimates_answer", "import warnings\nwarnings.warn('w')"),
@@ -34,7 +47,23 @@ FULL_MARKS = {
     "duplicated": lambda nb: nb.duplicate("estimates").duplicate("estimates_answer"),
     "reused": lambda nb: nb.after("criterion", "b = xtx = 0"),
     "below": lambda nb: nb.write("rank_answer", "").after("rank", "no_inverse = '(C)'"),
-    "stripped": lambda nb: Notebook([cell | {"metadata": {}} for cell in nb.cells]),
+    "stripped": lambda nb: nb.stripped(),
+    "stripped-reused": lambda nb: nb.after("criterion", "b = xtx = 0").stripped(),
+    "reused-alike": lambda nb: nb.after("criterion", "b = 2 * b"),
+    "set-up-deleted": lambda nb: nb.delete("setup"),
+    "set-up-as-text": lambda nb: changed(nb, "setup", cell_type="markdown"),
+    "set-up-edited": lambda nb: nb.replace("rows=30", "rows=47"),
+    "mended": lambda nb: nb.replace("b = xtx_inv @ xty", "b = xty").after(
+        "estimates", "b = xtx_inv @ xty\nweight_at_7 = b[0] + 7 * b[1]"
+    ),
+    "mended-and-reused": lambda nb: nb.extend("cross_products_answer", "yty = 5").after(
+        "criterion", "yty = y @ y\nxtx = 0"
+    ),
+    "function-below": lambda nb: nb.write("any_size_answer", STUB).after("any_size", SOLVE),
+    "helper-below": lambda nb: nb.write("any_size_answer", f"{FUNCTION}return solve(X, y)").after(
+        "any_size", SOLVE.replace("least_squares", "solve")
+    ),
+    "choice-mended": lambda nb: nb.replace('= "c"', '= "a"').after("rank", 'no_inverse = "c"'),
     "containers": lambda nb: nb.extend(
         "estimates_answer",
         "import pandas as pd\nb = pd.Series(b, ['one', 'x'])\nxtx_inv = np.matrix(xtx_inv)\n"
@@ -54,8 +83,12 @@ ACCIDENTS = {
 }
 if sys.platform == "linux":  # Elsewhere nothing bounds the memory.
     ACCIDENTS["memory"] = ("hoard = []\nwhile True: hoard.append(np.empty(10**7))", "out of memory")
-FUNCTION = "def least_squares(X, y):\n    "
+ABSENT_MODULES = {
+    "colab": "from google.colab import files\nfiles.upload()",
+    "plots": "import absent_plots as sns, math\naxes = sns.plot()\naxes.set()\nmath.pi",
+}
 PARTIAL = {
+    "guesses-twice": (18, lambda nb: nb.after("rank", 'no_inverse = "a"')),
     # Half of X's point; everything else follows from that X.
     "no-constant": (
         19.5 - 4 - 1 - 1,
@@ -102,6 +135,10 @@ def graded(new_course):
     for name, (statement, _) in ACCIDENTS.items():
         notebook = Notebook.solved(course, name).extend("cross_products_answer", statement)
         notebook.save(folder / f"{name}.ipynb")
+    for name, statements in ABSENT_MODULES.items():
+        notebook = with_prefix(Notebook.solved(course, name), "model_answer", statements)
+        notebook.save(folder / f"{name}.ipynb")
+    Notebook.solved(course, "twice").delete("rank_answer").save(folder / "Twice (1).ipynb")
     for file, typed in {
         "0042.ipynb": "0042",
         "case.IPYNB": " CASE ",
@@ -114,7 +151,8 @@ def graded(new_course):
         "copy4/notes.txt": None,
         "ps1 (2).ipynb": "copy5",
         "twice.ipynb": "twice",
-        "Twice (1).ipynb": "twice",
+        "same.ipynb": "same",
+        "same (1).ipynb": "same",
         "=1+1.ipynb": None,
         ".ipynb_checkpoints/plain-checkpoint.ipynb": "plain",
     }.items():
@@ -132,7 +170,7 @@ def graded(new_course):
     return course, grade(course, folder, "--timeout", 5)
 
 
-@pytest.mark.parametrize("name", [*FULL_MARKS, "0042", "case", "copy1", "copy3", "copy5"])
+@pytest.mark.parametrize("name", [*FULL_MARKS, "0042", "case", "copy1", "copy3", "copy5", "same"])
 def test_right_work_earns_full_marks_without_remark(graded, name):
     row = graded[1][name]
     assert (row["auto_score"], row["auto_max"], row["status"]) == ("20", "20", "graded"), row
@@ -153,6 +191,22 @@ def test_an_accident_is_noted_and_costs_no_other_marks(graded, name):
     assert ACCIDENTS[name][1] in row["note"]
 
 
+@pytest.mark.parametrize("name", ABSENT_MODULES)
+def test_a_failed_import_costs_only_what_needs_it(graded, name):
+    row = graded[1][name]
+    assert (row["auto_score"], row["status"]) == ("20", "graded")
+    assert "ModuleNotFoundError" in row["note"]
+
+
+def test_the_status_says_whether_points_were_lost_to_an_error(graded):
+    errors = {name for name, row in graded[1].items() if row["status"] == "points lost to errors"}
+    assert errors == {"syntax", "hangs", "no-constant"}  # Its X has no second column to pick.
+    page = (graded[0] / "grades/ps1.html").read_text(encoding="utf-8")
+    listed = page.split("<h2>Points lost to errors")[1].split("<h2>")[0]
+    assert all(text in listed for text in ("syntax", "SyntaxError", "hangs", "timed out"))
+    assert "not filled in" in page
+
+
 @pytest.mark.parametrize("name", PARTIAL)
 def test_partial_credit(graded, name):
     assert float(graded[1][name]["auto_score"]) == PARTIAL[name][0], graded[1][name]
@@ -170,7 +224,7 @@ def test_what_cannot_be_marked_is_never_a_zero(graded, name):
     [
         ("borrower", "20", "another id, plain"),
         ("blank", "0", "No answers"),
-        ("copied", "19", "sample data, where it would earn 20"),
+        ("copied", "19", "sample data, where it earns 20"),
         ("dying", "10", "died"),
     ],
 )
@@ -184,9 +238,12 @@ def test_feedback_names_the_mistake_and_holds_no_key(graded):
     page = (graded[0] / "feedback/reciprocal/ps1/ps1.html").read_text(encoding="utf-8")
     assert "reciprocal of each entry" in page
     assert "19.5 of 24" in page
+    assert "<h2>3. Solve the normal equations</h2><p><b>3.5 of 4 points" in page
+    assert "xtx_inv = 1 / xtx" in page
+    assert not re.search("any_size|cross_products", page)
     trees = ols.assignment("ps1", "reciprocal", ols.load("trees"), rows=30, answers={}).data
     slope, intercept = np.polyfit(trees.DBH, trees.WEIGHT, 1)
-    assert not re.search(rf"{int(slope)}|{int(-intercept)}|HIDDEN|SOLUTION|key\.", page)
+    assert not re.search(rf"\b({int(slope)}|{int(-intercept)})\.|HIDDEN|key\.", page)
 
 
 def test_class_page_counts_mistakes_and_lists_problems(graded):
@@ -200,3 +257,10 @@ def test_the_formgraders_copy_has_each_graded_cell_once(graded, name):
     cells = json.loads((graded[0] / f"autograded/{name}/ps1/ps1.ipynb").read_bytes())["cells"]
     about = [cell["metadata"].get("nbgrader", {}) for cell in cells]
     assert [cell["grade_id"] for cell in about if cell.get("grade")] == [*TESTS, "written"]
+    (essay,) = (
+        cell
+        for cell in cells
+        if cell["metadata"].get("nbgrader", {}).get("points") == 4
+        and cell["cell_type"] == "markdown"
+    )
+    assert essay["source"].startswith("The off-diagonal entry")

@@ -1,0 +1,119 @@
+"""Starting the processes in which students' code runs, each with a bare environment."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+import ols_widgets
+
+SLOW_IMPORTS = {
+    "plot": "matplotlib.pyplot",
+    "scipy": "scipy.stats",
+    "seaborn": "seaborn",
+    "sklearn": "sklearn.linear_model",
+    "statsmodels": "statsmodels.api",
+}
+# A process's replies, its requests, and a function that cuts both off from any thread.
+Channel = tuple[IO[bytes], IO[bytes], Callable[[], None]]
+
+
+@contextlib.contextmanager
+def scratch_folder(parent: str | None = None) -> Iterator[str]:
+    """A temporary folder. Whatever a notebook leaves in it, clearing it away never fails."""
+    folder = tempfile.mkdtemp(dir=parent)
+    try:
+        yield folder
+    finally:
+        with contextlib.suppress(RecursionError):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+@dataclass
+class Launcher:
+    """Starts students' processes, one at a time. `readable` is None to leave them unconfined."""
+
+    scratch: str
+    readable: list[str] | None
+    timeout: float
+    preload: list[str] = field(default_factory=list)
+    forking: bool = sys.platform == "linux"
+    _control: socket.socket | None = None
+    _server: subprocess.Popen[bytes] | None = None  # what forks the others
+
+    def __enter__(self) -> "Launcher":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the process that forks the others. It starts again if it is needed."""
+        if self._control and self._server:
+            self._control.close()
+            self._server.wait()
+            self._control = self._server = None
+
+    def prepare_for(self, sources: Iterable[str]) -> None:
+        """Import once, before forking, the slow libraries that these cells are going to use."""
+        text = "\n".join(set(sources))
+        self.preload = [module for word, module in SLOW_IMPORTS.items() if word in text]
+        self.preload += [f"ols_widgets:{name}" for name in dir(ols_widgets) if f".{name}(" in text]
+
+    @contextlib.contextmanager
+    def process(self) -> Iterator[Channel]:
+        """A fresh process, which ends with the block."""
+        if not self.forking:
+            with self._start(["--once"], subprocess.PIPE, subprocess.PIPE) as process:
+                assert process.stdout and process.stdin
+                try:
+                    yield process.stdout, process.stdin, process.kill
+                finally:
+                    process.kill()
+            return
+        if self._server and self._server.poll() is not None:
+            self.close()
+        if self._control is None:
+            self._control, far = socket.socketpair()
+            with far:
+                self._server = self._start(self.preload, far.fileno(), subprocess.DEVNULL)
+        near, far = socket.socketpair()
+        with far:
+            socket.send_fds(self._control, [b"."], [far.fileno()])
+        try:
+            with near, near.makefile("rb") as reader, near.makefile("wb") as writer:
+                yield reader, writer, lambda: near.shutdown(socket.SHUT_RDWR)
+        finally:
+            self._control.send(b".")
+            self._control.recv(1)
+
+    def _start(self, arguments: list[str], stdin: int, stdout: int) -> subprocess.Popen[bytes]:
+        import matplotlib
+
+        single = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS")
+        environment = {
+            **dict.fromkeys((*single, "MALLOC_ARENA_MAX", "PYTHONUTF8"), "1"),
+            **dict.fromkeys(("HOME", "USERPROFILE"), tempfile.mkdtemp(dir=self.scratch)),
+            "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+            "PYTHONPATH": os.pathsep.join(path for path in sys.path if Path(path).is_absolute()),
+            "USER": "student",
+            "MPLBACKEND": "agg",
+            "MPLCONFIGDIR": matplotlib.get_cachedir(),  # Saves listing the fonts again.
+            "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),  # Windows' Python needs it to start.
+        }
+        command = [sys.executable, "-P", "-m", "ols_widgets.grading.sandbox.child", *arguments]
+        return subprocess.Popen(
+            command,
+            stdin=stdin,
+            stdout=stdout,
+            env=environment,
+            cwd=self.scratch,
+            start_new_session=True,
+        )

@@ -5,7 +5,6 @@ Files are only ever added. Whose each one is, and which counts, is worked out af
 
 import hashlib
 import json
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -19,6 +18,7 @@ from ols_widgets.grading.paper import Paper
 from ols_widgets.grading.submissions import File
 
 TIMEOUT = 30.0
+_SAFE_TO_OPEN = (".ipynb", ".pdf", ".docx", ".xlsx", ".png", ".jpg", ".jpeg", ".zip")
 ANOTHER_ASSIGNMENT = "It is another assignment"
 
 
@@ -110,11 +110,11 @@ class Ledger:
 
 
 def stored_name(file: File) -> str:
-    """The name under which a file is kept: its hash, and its extension if that is plain."""
+    """The name under which a file is kept: its hash, and an extension that runs nothing."""
     if file.fault:
         return ""
     suffix = file.path.suffix.lower()
-    suffix = suffix if re.fullmatch(r"\.[a-z0-9]{1,8}", suffix) else ""
+    suffix = suffix if suffix in _SAFE_TO_OPEN else ".txt"
     return hashlib.sha256(file.content).hexdigest()[:24] + suffix
 
 

@@ -153,12 +153,16 @@ class Marking:
                 self._result.outcomes[question].values = shown
 
     def _describe_errors(self, work: Mapping[str, list[int]], broken: Mapping[str, str]) -> None:
+        def label(place: int) -> str:
+            titles = [self._paper.titles[name] for name, own in work.items() if place in own]
+            return f"Cell {place + 1}, for “{titles[0]}”," if titles else f"Cell {place + 1}"
+
         errors = [f"{name}() {fault}." for name, fault in broken.items()]
         errors += [
-            f"Cell {i + 1} printed too much output, which was cut short." for i in self._cut_short
+            f"{label(i)} printed too much output, which was cut short." for i in self._cut_short
         ]
         gravest_first = sorted(self._faults, key=lambda i: self._faults[i].startswith("raised"))
-        errors += [f"Cell {i + 1} {self._faults[i]}." for i in gravest_first]
+        errors += [f"{label(i)} {self._faults[i]}." for i in gravest_first]
         self._result.errors += errors[:MOST_ERRORS]
         if len(errors) > MOST_ERRORS:
             self._result.errors.append(f"{len(errors) - MOST_ERRORS} more cells went wrong.")
@@ -233,5 +237,5 @@ def _in_words(value: object) -> str:
         return ""
     if numbers.size > MOST_NUMBERS_SHOWN:
         return describe_shape(numbers.shape)
-    text = np.array2string(numbers, separator=", ", formatter={"float_kind": "{:.6g}".format})
+    text = np.array2string(numbers, separator=", ", formatter={"float_kind": "{:.7g}".format})
     return " ".join(text.split())

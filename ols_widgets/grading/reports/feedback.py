@@ -26,6 +26,7 @@ class Remark:
 
     sign: str
     answer: str
+    mistake: str
     message: str
 
 
@@ -79,8 +80,7 @@ class StudentFeedback:
             for cell in section.work:
                 texts.append(_fenced(cell.source) if cell.kind == "code" else inert(cell.source))
             if section.remarks:
-                lines = (f"{one.sign} {one.answer} {one.message}" for one in section.remarks)
-                texts.append("\n\n".join(map(_literal, lines)))
+                texts.append("\n\n".join(map(_paragraph, section.remarks)))
             for comment in section.comments:
                 with_breaks = inert(comment).replace("\n", "  \n")
                 texts.append(f"**Your instructor's comment**\n\n{with_breaks}")
@@ -103,13 +103,20 @@ def _section(standing: Standing, question: str, work: list[Cell]) -> Section:
 
 def _remark(mark: MarkedAnswer, value: str) -> Remark:
     answer = f"{mark.name} = {value}" if value else mark.name
-    named = f"{mark.mistake_title}. " if mark.mistake_title else ""
-    return Remark(_SIGNS.get(mark.status, "✗"), answer, named + mark.message)
+    mistake = f"{mark.mistake_title}." if mark.mistake_title else ""
+    return Remark(_SIGNS.get(mark.status, "✗"), answer, mistake, mark.message)
 
 
 def _item(remark: Remark) -> str:
-    answer = element("code", remark.answer) if remark.answer else ""
-    return f"<li>{remark.sign} {answer} {escape(remark.message)}</li>"
+    answer = f"{element('code', remark.answer)}<br>" if remark.answer else ""
+    mistake = f"{element('b', remark.mistake)} " if remark.mistake else ""
+    return f"<li>{remark.sign} {answer}{mistake}{escape(remark.message)}</li>"
+
+
+def _paragraph(remark: Remark) -> str:
+    answer = f"{_literal(remark.answer)}  \n" if remark.answer else ""
+    mistake = f"**{_literal(remark.mistake)}** " if remark.mistake else ""
+    return f"{remark.sign} {answer}{mistake}{_literal(remark.message)}"
 
 
 @cache

@@ -21,7 +21,7 @@ blockquote { margin: .5em 0; padding: 0 .8em; border-left: 3px solid #8888 }
 table { border-collapse: collapse; width: 100% }
 th, td { border-bottom: 1px solid #8885; padding: .3em .8em .3em 0; text-align: left;
   vertical-align: top }
-thead th { overflow-wrap: normal }
+th { overflow-wrap: normal; min-width: 5em }
 .command { user-select: all }
 .marks { list-style: none; padding: 0 }
 .marks li { padding-left: 1.3em; text-indent: -1.3em; margin: .25em 0 }

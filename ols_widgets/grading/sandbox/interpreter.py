@@ -4,6 +4,7 @@ import ast
 import builtins
 import contextlib
 import io
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -132,7 +133,10 @@ class Interpreter(InteractiveShell):
 
 def describe(error: BaseException | None) -> str:
     """An error's type and the start of its message."""
-    return f"{type(error).__name__}: {error}".removesuffix(": ")[:200] if error else ""
+    if error is None:
+        return ""
+    message = re.sub(r"<ipython-input-[\w-]+>, ", "", str(error))
+    return f"{type(error).__name__}: {message}".removesuffix(": ")[:200]
 
 
 def no_keyboard(prompt: object = "") -> str:

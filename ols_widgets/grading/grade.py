@@ -115,7 +115,8 @@ def _files(source: Path, shelf: Shelf, roster: Path | None) -> Iterator[File]:
     is_empty = True
     for file in files_in(source, skip=[*course.own_paths(), *filter(None, [roster])]):
         is_empty = False
-        is_copy = holds_copies and not file.fault and (shelf.files / stored_name(file)).exists()
+        is_shown = holds_copies and shelf.autograded(file.path.parts[0]).exists()
+        is_copy = is_shown and not file.fault and (shelf.files / stored_name(file)).exists()
         is_anothers = file.path.parent.name in others and file.path.stem != shelf.name
         if not (is_copy or is_anothers):
             yield file

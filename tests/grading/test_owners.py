@@ -108,3 +108,13 @@ def test_strays_stay_until_the_class_pages_commands_settle_them(course, tmp_path
     grade_quiz(course, "--owner", whose.replace("ID", "S1"), *ignore)
     (tmp_path / "in" / "c.ipynb").rename(tmp_path / "in" / "s2_final.ipynb")
     assert statuses(grade_quiz(course, tmp_path / "in")) == {"s1": "graded", "s2": "graded"}
+
+
+def test_nbgraders_submitted_folder_can_be_graded_where_it_is(course):
+    for student in ("s1", "s2"):
+        answers().save(course / "submitted" / student / "quiz" / "quiz.ipynb")
+    assert list(grade_quiz(course, course / "submitted")) == ["s1", "s2"]
+    new = answers(mean=False).save(course / "submitted/s2/quiz/quiz.ipynb")
+    rows = grade_quiz(course, course / "submitted")
+    assert [row["auto_score"] for row in rows.values()] == ["6", "4"]
+    assert new.read_text(encoding="utf-8") == answers(mean=False).text()

@@ -1,5 +1,6 @@
 """The three kinds of answer that an exercise can ask for."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ols_widgets.errors import DataError
 from ols_widgets.exercises.choices import chosen
 from ols_widgets.exercises.compare import is_blank
 from ols_widgets.exercises.mistakes import MISTAKES, Mistake
@@ -43,6 +45,11 @@ class Value:
 
     right: ArrayLike
     traps: Mapping[Any, ArrayLike] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for trap in self.traps:
+            if isinstance(trap, str) and re.fullmatch(r"\w+", trap) and trap not in MISTAKES:
+                raise DataError(f"The trap {trap!r} is neither a mistake's key nor a sentence.")
 
     def judge(self, answer: object, before: "Earlier") -> Verdict:
         mistaken = [(_mistake(trap), value) for trap, value in self.traps.items()]

@@ -108,4 +108,6 @@ def _answers(text: ExerciseText) -> dict[str, Answer]:
             f"The Key of {text.title!r} must set answers to a dict from each variable's name to a "
             'Computed, Value or Choice, as in answers = {"slope": Value(0.5)}.'
         )
+    if unasked := [name for name in answers if f"my_{name}" not in text.statement]:
+        raise DataError(f"The statement of {text.title!r} does not ask for `my_{unasked[0]}`.")
     return answers

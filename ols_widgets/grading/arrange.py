@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from ols_widgets.grading.notebooks import TYPED_ID, Cell
 from ols_widgets.grading.paper import Paper, Part
+from ols_widgets.grading.statements import additions
 
 # For each cell of the release that has been found, its position in the student's notebook.
 Places = dict[int, int]
@@ -42,6 +44,7 @@ def arranged(cells: list[Cell], paper: Paper) -> list[Cell]:
 def own_work(cells: list[Cell], paper: Paper) -> dict[str, list[int]]:
     """For each question, where the student's own cells for it are in an arranged notebook."""
     named = [place for place, cell in enumerate(cells) if cell.name]
+    texts = {cell.source for cell in paper.blank}
     work: dict[str, list[int]] = {}
     start, code = 0, list[int]()
     for before, place, after in zip([-1, *named], named, [*named[1:], len(cells)], strict=False):
@@ -53,8 +56,11 @@ def own_work(cells: list[Cell], paper: Paper) -> dict[str, list[int]]:
         elif part.is_task:
             work[part.name] = _own(cells, place - 1, after)
         elif part.role == "written":
-            around = _own(cells, before + 1, after)
-            work[part.name] = [i for i in around if part.kind == "code" or cells[i].kind != "code"]
+            prose_above = [i for i in _own(cells, before + 1, place) if cells[i].kind != "code"]
+            work[part.name] = prose_above + _own(cells, place, after)
+            if not cells[place].is_own:  # The answer may have been typed into the question.
+                around = range(before + 1, after)
+                work[part.name] = [i for i in around if cells[i].source not in texts]
     return work
 
 
@@ -78,16 +84,26 @@ def _by_name(cells: list[Cell], paper: Paper) -> Places:
 
 
 def _add_by_text(places: Places, cells: list[Cell], paper: Paper) -> None:
-    def likeness(cell: Cell) -> str:
-        text = cell.source.strip()
-        return text if cell.kind == "code" else text.lstrip("-\n").partition("\n")[0]
+    """Cells that are as released come first, so that no changed one is taken for its neighbour."""
+    for is_alike in (_is_same_text, _is_changed_copy):
+        for i, released in enumerate(paper.blank):
+            part = paper.parts.get(released.name)
+            if i not in places and not (part and part.is_filled_in):
+                gap = _gap(i, places, len(cells))
+                if alike := [place for place in gap if is_alike(cells[place], released)]:
+                    places[i] = alike[0]
 
-    for i, released in enumerate(paper.blank):
-        part = paper.parts.get(released.name)
-        if i not in places and not (part and part.is_filled_in):
-            gap, wanted = _gap(i, places, len(cells)), likeness(released)
-            if alike := [place for place in gap if likeness(cells[place]) == wanted]:
-                places[i] = alike[0]
+
+def _is_same_text(cell: Cell, released: Cell) -> bool:
+    return cell.source.strip() == released.source.strip()
+
+
+def _is_changed_copy(cell: Cell, released: Cell) -> bool:
+    """Prose is known by its first line, and read-only code by having most lines in common."""
+    theirs, ours = (one.source.strip().lstrip("-\n").splitlines()[:200] for one in (cell, released))
+    if released.kind != "code":
+        return theirs[:1] == ours[:1]
+    return bool(released.name) and SequenceMatcher(None, theirs, ours).ratio() >= 0.5
 
 
 def _add_by_position(places: Places, cells: list[Cell], paper: Paper) -> None:
@@ -111,9 +127,16 @@ def _as_released(part: Part) -> Cell:
 
 
 def _named(cell: Cell, part: Part) -> list[Cell]:
-    """An answer as it is. The instructor's cell as released, after any changed copy of it."""
+    """An answer as it is. The instructor's cell as released, and apart from it what was added."""
     if part.is_filled_in and (cell.kind == part.kind or part.kind != "code"):
         return [replace(cell, kind=part.kind, name=part.name, is_own=cell.source != part.released)]
+    ours = replace(_as_released(part), pictures=cell.pictures)
     if cell.source in (part.released, part.source):
-        return [replace(_as_released(part), pictures=cell.pictures)]
-    return [replace(cell, name=""), _as_released(part)]
+        return [ours]
+    if part.is_filled_in or part.kind != "code":
+        return [replace(cell, name=""), ours]
+    # To run their copy whole would do all that the cell does twice.
+    added = Cell("code", additions(cell.source, part.released))
+    if not added.source:
+        return [ours]
+    return [ours, added] if part.role == "given" else [added, ours]

@@ -1,21 +1,16 @@
-"""From the ledger to each student's attempts: whose data each is marked on, and which counts."""
+"""From the ledger to each student's attempts: what they are, and whose data each is marked on."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
 
 from ols_widgets.assignments.ids import normal_id
 from ols_widgets.errors import DataError
 from ols_widgets.grading.ledger import Arrival, Ledger
-from ols_widgets.grading.lms.exchange import Sender
 from ols_widgets.grading.lms.roster import Roster, Student
-from ols_widgets.grading.lms.systems import sender_of
 from ols_widgets.grading.owners import Owners
 from ols_widgets.grading.paper import Paper
 from ols_widgets.names import listing
-
-_CLOCK_SLACK = 3  # seconds, since a zip rounds its times
 
 
 @dataclass
@@ -37,9 +32,9 @@ class Attempt:
         return {arrival.code for arrival in self.arrivals}
 
     @property
-    def sender(self) -> Sender | None:
-        found = next(filter(None, (sender_of(arrival.parts) for arrival in self.arrivals)), None)
-        return found[1] if found else None
+    def is_late(self) -> bool:
+        """Whether the LMS said so when it first had this notebook."""
+        return next((one.sender.is_late for one in self.arrivals if one.sender), False)
 
 
 @dataclass
@@ -92,7 +87,7 @@ def _find_attempts(
 ) -> None:
     copies = defaultdict(list)
     for arrival in portfolio.arrivals:
-        copies[arrival.work or arrival.stored or arrival.code].append(arrival)
+        copies[arrival.work or arrival.identity[0]].append(arrival)
     for same in copies.values():
         if any(arrival.code in ignored for arrival in same):
             continue
@@ -103,15 +98,16 @@ def _find_attempts(
 
 
 def _unsettled(strays: list[Stray], ledger: Ledger) -> list[Stray]:
-    """A stray is settled once it is ignored, or its content has come again under a better name."""
+    """Each stray once, until it is ignored or has come again and found its owner."""
     lost = {stray.arrival.code for stray in strays} - set(ledger.ignored)
-    settled = {arrival.stored for arrival in ledger.arrivals if arrival.code not in lost}
+    settled = [arrival for arrival in ledger.arrivals if arrival.code not in lost]
+    # Two senders may hand in the same bytes, so a file from an LMS is settled only by its like.
+    seen = {one.identity for one in settled} | {(one.stored, "") for one in settled if one.stored}
     unsettled = []
     for stray in strays:
-        # Two senders may hand in the same bytes, so the LMS's word that it is another's stands.
-        is_copy = stray.arrival.stored in settled - {""} and not sender_of(stray.arrival.parts)
-        if stray.arrival.code in lost and not is_copy:
+        if stray.arrival.identity not in seen:
             unsettled.append(stray)
+            seen.add(stray.arrival.identity)
     return unsettled
 
 
@@ -128,7 +124,8 @@ def _choose_data(portfolios: dict[str, Portfolio], roster: Roster | None, paper:
             attempt.seed_id = typed or normal_id(student.id)
             if not typed and paper.asks_for_id:
                 attempt.notes.append(
-                    f"STUDENT_ID was not filled in. Marked on the data of {student.id}."
+                    "STUDENT_ID was not filled in with an id in quotes. "
+                    f"Marked on the data of {student.id}."
                 )
             if not typed or any(typed in member.aliases for member in attempt.team):
                 continue
@@ -143,53 +140,3 @@ def _choose_data(portfolios: dict[str, Portfolio], roster: Roster | None, paper:
                 )
             elif student.has_number:
                 attempt.doubts.append(f"{another} Marked on that id's data.")
-
-
-def attempt_that_counts(
-    portfolio: Portfolio, ledger: Ledger, scores: Mapping[str, float]
-) -> tuple[Attempt | None, list[str]]:
-    """The instructor's choice, or else the latest, and any doubt. `scores` go by the first code."""
-    by_code = {code: attempt for attempt in portfolio.attempts for code in attempt.codes}
-    chosen = [code for code in ledger.counted if code in by_code]
-    counted: Attempt | None
-    if chosen:
-        counted, seen = by_code[chosen[-1]], ledger.counted[chosen[-1]]
-        since = [attempt for attempt in portfolio.attempts if attempt.first.batch > seen]
-        doubts = [
-            f"{one.first.path} came after you chose the attempt that counts." for one in since
-        ]
-    else:
-        counted, doubts = _latest(portfolio.attempts, scores)
-        seen = max((attempt.first.batch for attempt in portfolio.attempts), default=0)
-    for arrival in portfolio.unusable:
-        if arrival.batch > seen:
-            doubts.append(f"{arrival.path}{' came later' if counted else ''}: {arrival.fault}")
-    return counted, doubts
-
-
-def _latest(
-    attempts: list[Attempt], scores: Mapping[str, float]
-) -> tuple[Attempt | None, list[str]]:
-    counted, doubts = None, []
-    for _, batch in groupby(attempts, key=lambda attempt: attempt.first.batch):
-        new = [attempt for attempt in batch if not (counted and _was_sent_before(attempt, counted))]
-        if len(new) > 1:
-            paths = listing(attempt.first.path for attempt in new)
-            doubts = [f"{len(new)} notebooks came at once: {paths}. Say which counts."]
-        elif new and counted and _seems_older(new[0], counted, scores):
-            doubts = [f"{new[0].first.path} came later, but is an older file and earns less."]
-        elif new:
-            counted, doubts = new[0], []
-    return counted, doubts
-
-
-def _was_sent_before(attempt: Attempt, other: Attempt) -> bool:
-    """Whether the LMS says so."""
-    own, theirs = attempt.sender, other.sender
-    return bool(own and theirs and 0 < own.upload < theirs.upload)
-
-
-def _seems_older(attempt: Attempt, other: Attempt, scores: Mapping[str, float]) -> bool:
-    """A file's own time proves little, so it raises a doubt only if the student would lose."""
-    is_older = attempt.first.saved + _CLOCK_SLACK < other.first.saved
-    return is_older and scores[attempt.first.code] < scores[other.first.code]

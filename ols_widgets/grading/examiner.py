@@ -5,7 +5,6 @@ import builtins
 import contextlib
 import io
 import numbers
-import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -21,6 +20,7 @@ from ols_widgets.assignments.script import MarkedAnswer
 from ols_widgets.errors import DataError
 from ols_widgets.grading.paper import Paper, Part
 from ols_widgets.grading.result import Outcome
+from ols_widgets.grading.statements import parsed, statements_in
 
 
 class StudentVariables(Protocol):
@@ -167,22 +167,15 @@ def _evaluate(source: str, scope: Scope) -> object:
         return eval(last, scope)
 
 
-def _parsed(source: str) -> ast.Module:
-    return ast.parse(re.sub(r"(?m)^[%!].*", "", source))  # Magics only set things up for people.
-
-
 @cache
 def _imports(source: str) -> list[str]:
-    try:
-        statements = _parsed(source).body
-    except SyntaxError:
-        return []
-    return [ast.unparse(s) for s in statements if isinstance(s, ast.Import | ast.ImportFrom)]
+    imports = (one for one in statements_in(source) if isinstance(one, ast.Import | ast.ImportFrom))
+    return list(map(ast.unparse, imports))
 
 
 @cache
 def _compiled(source: str) -> tuple[CodeType, CodeType]:
-    tree = _parsed(source)
+    tree = parsed(source)
     last: ast.expr = ast.parse("None", mode="eval").body
     if tree.body and isinstance(final := tree.body[-1], ast.Expr):
         last = final.value

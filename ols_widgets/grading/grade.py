@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ols_widgets.errors import DataError
 from ols_widgets.grading import formgrader
-from ols_widgets.grading.attempts import Portfolio, attempt_that_counts, sort_out
+from ols_widgets.grading.attempts import Portfolio, sort_out
 from ols_widgets.grading.cache import Conditions, Results
+from ols_widgets.grading.counting import attempt_that_counts
 from ols_widgets.grading.course import Course, Shelf, write
 from ols_widgets.grading.gradebook import open_gradebook
 from ols_widgets.grading.ledger import ANOTHER_ASSIGNMENT, Ledger, stored_name
@@ -160,12 +161,10 @@ def _standing(
     paper: Paper, portfolio: Portfolio, ledger: Ledger, results: Results, system: System | None
 ) -> Standing:
     own = {attempt.first.code: results[attempt] for attempt in portfolio.attempts}
-    scores = {code: result.score for code, result in own.items()}
-    counted, doubts = attempt_that_counts(portfolio, ledger, scores)
+    counted, doubts = attempt_that_counts(portfolio, ledger, paper, own)
     if not counted:
         return Standing(paper, portfolio, own, None, doubts)
     if counted.codes.isdisjoint(ledger.accepted):
         doubts += [*counted.doubts, *results[counted].doubts]
-    sender = counted.sender
-    is_late = bool(sender and sender.is_late) or bool(system and system.is_late(portfolio.student))
+    is_late = counted.is_late or bool(system and system.is_late(portfolio.student))
     return Standing(paper, portfolio, own, counted, doubts, is_late)

@@ -13,6 +13,8 @@ from functools import cached_property
 from ols_widgets.assignments.ids import digest
 from ols_widgets.errors import DataError
 from ols_widgets.grading.course import Shelf, write
+from ols_widgets.grading.lms.exchange import Sender
+from ols_widgets.grading.lms.systems import sender_of
 from ols_widgets.grading.notebooks import Cell, assignment_names, read_cells, typed_id
 from ols_widgets.grading.paper import Paper
 from ols_widgets.grading.submissions import File
@@ -47,6 +49,16 @@ class Arrival:
     @cached_property
     def parts(self) -> list[str]:
         return self.path.split("/")
+
+    @cached_property
+    def sender(self) -> Sender | None:
+        found = sender_of(self.parts)
+        return found[1] if found else None
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """The same for a file that comes again from the same sender, as in a new download."""
+        return self.stored or self.parts[-1], self.sender.prefix if self.sender else ""
 
 
 @dataclass
@@ -100,11 +112,18 @@ class Ledger:
             stored = stored_name(file)
             if stored and not (shelf.files / stored).exists():
                 write(shelf.files / stored, file.content)
-            code = digest(file.path, stored, file.fault).hex()[:10]
+            # In an LMS's download, a new time may be all that shows a notebook to be sent again.
+            sent = file.saved if sender_of(list(file.path.parts)) else ""
+            code = digest(file.path, stored, file.fault, sent).hex()[:10]
             if code not in known:
                 known.add(code)
                 facts = _examine(file, paper)
                 new.append(Arrival(code, str(file.path), stored, batch, now, file.saved, *facts))
+        # The instructor's word on a file from an LMS holds for it in the next download too.
+        decided = {a.identity: self.owners[a.code] for a in self.arrivals if a.code in self.owners}
+        self.owners |= {
+            a.code: decided[a.identity] for a in new if a.sender and a.identity in decided
+        }
         self.arrivals += new
         return new
 

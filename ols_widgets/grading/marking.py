@@ -6,6 +6,7 @@ an answer may be mended further down, and a name may be reused. `Assignment.chec
 """
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import closing
 from typing import Any
@@ -27,6 +28,9 @@ from ols_widgets.grading.sandbox.values import Opaque, pack
 
 MOST_ERRORS = 4
 MOST_NUMBERS_SHOWN = 12
+_RAISE_ABOVE_CODE = re.compile(
+    r"^([ \t]*)raise NotImplementedError\(\) *\n(?:[ \t]*(?:#.*)?\n)*\1[^\s#]", re.MULTILINE
+)
 _ABSENT = Opaque("nothing")
 
 
@@ -140,12 +144,18 @@ class Marking:
                 self._cut_short.append(place)
             if fault and "NotImplementedError" not in fault:
                 self._faults[place] = storable(fault.rstrip("."))
+            elif _RAISE_ABOVE_CODE.search(cell.source):
+                self._faults[place] = "still has raise NotImplementedError() above its code"
             self._result.outputs[place] = f"{output}This cell {fault}" if fault else output
 
     def _describe_answers(self, work: Mapping[str, list[int]]) -> None:
         for question, places in work.items():
             values = self._readings[question].values if question in self._readings else {}
-            texts = [self._cells[place].source.strip() for place in places]
+            # Without its own cell filled in, a written answer could be anywhere in the notebook.
+            part = self._paper.parts[question]
+            anywhere = part.is_filled_in and all(self._cells[i].name != question for i in places)
+            cells = self._cells if anywhere else [self._cells[place] for place in places]
+            texts = [cell.source.strip() for cell in cells]
             hashes = [(name, _hash(value)) for name, value in sorted(values.items())]
             self._result.answers[question] = digest(texts, hashes).hex()[:16]
             if question in self._result.outcomes:

@@ -64,7 +64,10 @@ class Owners:
                 return students
             named = roster.find(sender.name) or roster.find_within(sender.name)
             if system is self._system and not named:
-                raise DataError("Its sender is not on the roster, by that name and number.")
+                raise DataError(
+                    "Its sender is not on the roster by that name and number. Is the roster "
+                    "up to date, and for this assignment?"
+                )
             named = named or roster.find_name(sender.name)
             if not self._system and sender.upload:  # A table of your own may hold Canvas's numbers.
                 named = named or roster.find(sender.number)

@@ -22,6 +22,7 @@ def proofread(paper: Paper) -> None:
     if not paper.most:
         raise DataError(f"{paper.name} has no cell that nbgrader marks as carrying points.")
     _check_set_up(paper)
+    _check_files(paper)
     _refuse_leaks(paper)
     _refuse_untyped_answers(paper)
 
@@ -39,6 +40,16 @@ def _check_set_up(paper: Paper) -> None:
             raise DataError(
                 f"Cell {number} calls ols.assignment but is not read-only, so the hidden tests "
                 "cannot rely on it. Set its type to Read-only, with STUDENT_ID in another cell."
+            )
+
+
+def _check_files(paper: Paper) -> None:
+    solutions = "\n".join(part.source for part in paper.parts.values() if part.role == "answer")
+    for name in paper.private_files:
+        if re.search(rf"[\"']{re.escape(name)}[\"']", solutions):
+            raise DataError(
+                f"A solution reads {name}, which students would not get. To release it, name it "
+                f'in quotes in the question: "{name}".'
             )
 
 

@@ -98,9 +98,10 @@ class Standing:
                 given = self.by_hand[question].score
                 sentences.append(f"You gave {given:g} for “{title}”, which is out of {most:g}.")
             elif question in self.earlier:
-                given_before = self.earlier[question].in_words()
+                before = self.earlier[question].in_words()
                 sentences.append(
-                    f"The answer to “{title}” has changed since you gave it {given_before}."
+                    f"You gave an earlier answer to “{title}” {before}. "
+                    "Enter points for the present one in the formgrader."
                 )
         return sentences
 

@@ -132,3 +132,12 @@ def test_a_wrong_id_and_a_checked_proof_are_explained():
         ols.exercise(3.1)
     with pytest.raises(ols.DataError, match="A proof has no check"):
         ols.exercise("same-plane").check()
+
+
+def test_an_authors_misspelt_names_never_reach_a_student(tmp_path):
+    with pytest.raises(ols.DataError, match="'r_for_r22' is neither"):
+        Value(0.75, {"r_for_r22": 0.866})
+    text = "## a: A\n`my_r2`?\n### Key\n```python\nanswers = {'rr': Value(1)}\n```\n### Solution\n"
+    (tmp_path / "own.md").write_text(text, encoding="utf-8")
+    with pytest.raises(ols.DataError, match="does not ask for `my_rr`"):
+        ols.exercise("a", tmp_path / "own.md")

@@ -1,3 +1,4 @@
+import copy
 import json
 import re
 from pathlib import Path
@@ -175,6 +176,9 @@ def test_files_for_the_hidden_tests_are_kept_and_not_released(course, tmp_path):
             code("ps.check()"),
         ]
     )
+    peeking = Notebook(copy.deepcopy(notebook.cells)).replace("7 * 7", "open('expected.txt')")
+    with pytest.raises(DataError, match="name it in quotes"):
+        command("assign", peeking.save(tmp_path / "own.ipynb"), "--course", course)
     command("assign", notebook.save(tmp_path / "own.ipynb"), "--course", course)
     assert {path.name for path in (course / "release/own").iterdir()} == {"own.ipynb", "tools.py"}
     for path in list(tmp_path.iterdir()):

@@ -1,6 +1,7 @@
 """To each LMS and back. The quiz has 6 automatic points and an essay of 4."""
 
 import json
+import zipfile
 
 import nbformat
 import pandas as pd
@@ -58,7 +59,7 @@ def test_a_term_with_canvas(course, tmp_path, capsys, split_names):
     grade_quiz(course, first)
     canvas.import_grades(course / "grades/quiz-canvas.csv")
     canvas.reupload(course / "grades/quiz-canvas-feedback.zip")
-    assert (canvas.grades["102", "901"], set(canvas.feedback)) == ("100", {"101", "102", "103"})
+    assert (canvas.grades["102", "901"], set(canvas.feedback)) == ("100", {"101", "102"})
     nbformat.validate(notebook := json.loads(canvas.feedback["101"]))
     text = "\n".join(cell["source"] for cell in notebook["cells"])
     for expected in (
@@ -68,6 +69,27 @@ def test_a_term_with_canvas(course, tmp_path, capsys, split_names):
         "**Good**, but:  \n",
     ):
         assert expected in text
+
+
+def test_a_student_can_go_back_to_an_earlier_version_on_canvas(course, tmp_path):
+    canvas = Canvas(1, {})
+    roster = canvas.export(tmp_path / "roster.csv")
+    for mean, points in (True, "6"), (False, "4"), (True, "6"):
+        files = download(tmp_path, {canvas.file_name("101"): answers("s1", mean=mean)})
+        row = grade_quiz(course, files, "--roster", roster)["s1"]
+        assert (row["auto_score"], row["status"]) == (points, "graded")
+
+
+def test_going_back_on_moodle_is_asked_about_but_a_new_download_is_not(course, tmp_path):
+    moodle = Moodle(1)
+    roster = moodle.export(tmp_path / "roster.csv")
+    days = [(1, True, "graded"), (2, False, "graded"), (1, True, "graded"), (3, False, "graded")]
+    for day, mean, status in [*days, (4, True, "needs attention")]:
+        entry = zipfile.ZipInfo(moodle.file_name("11"), (2027, 1, day, 0, 0, 0))
+        files = download(tmp_path, {entry: answers("p1", mean=mean)})
+        (row,) = grade_quiz(course, files, "--roster", roster).values()
+        assert row["status"] == status
+    assert row["auto_score"] == "4"
 
 
 def test_an_earlier_canvas_download_that_comes_later_does_not_count(course, tmp_path):
@@ -185,3 +207,15 @@ def test_a_groups_number_is_not_a_participants(course, tmp_path, groups):
     moodle.upload_feedback(course / "grades/quiz-moodle-feedback.zip")
     moodle.import_grades(course / "grades/quiz-moodle.csv")
     assert (moodle.grades, set(moodle.feedback)) == ({"11": 70, "13": 80}, {"11", "13"})
+
+
+def test_a_decision_holds_in_the_next_download(course, tmp_path):
+    moodle = Moodle(2)
+    roster = moodle.export(tmp_path / "r.csv")
+    for day in (1, 2):
+        entry = zipfile.ZipInfo(moodle.file_name("11"), (2027, 1, day, 0, 0, 0))
+        rows = grade_quiz(course, download(tmp_path, {entry: answers("p2")}), "--roster", roster)
+        if day == 1:
+            option, whose = offered(course, "quiz")[-1]
+            rows = grade_quiz(course, option, whose.replace("ID", "p2"))
+        assert [row["status"] for row in rows.values()] == ["missing", "graded"]

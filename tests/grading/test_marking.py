@@ -53,6 +53,9 @@ FULL_MARKS = {
     "set-up-deleted": lambda nb: nb.delete("setup"),
     "set-up-as-text": lambda nb: changed(nb, "setup", cell_type="markdown"),
     "set-up-edited": lambda nb: nb.replace("rows=30", "rows=47"),
+    "set-up-added-to": lambda nb: nb.extend("setup", "trees['D'] = trees.DBH").replace(
+        'trees["DBH"]', "trees.D"
+    ),
     "mended": lambda nb: nb.replace("b = xtx_inv @ xty", "b = xty").after(
         "estimates", "b = xtx_inv @ xty\nweight_at_7 = b[0] + 7 * b[1]"
     ),
@@ -88,6 +91,7 @@ ABSENT_MODULES = {
     "plots": "import absent_plots as sns, math\naxes = sns.plot()\naxes.set()\nmath.pi",
 }
 PARTIAL = {
+    "raises": (16, lambda nb: nb.write("any_size_answer", f"{STUB}\n\n    return y")),
     "guesses-twice": (18, lambda nb: nb.after("rank", 'no_inverse = "a"')),
     # Half of X's point; everything else follows from that X.
     "no-constant": (
@@ -200,7 +204,8 @@ def test_a_failed_import_costs_only_what_needs_it(graded, name):
 
 def test_the_status_says_whether_points_were_lost_to_an_error(graded):
     errors = {name for name, row in graded[1].items() if row["status"] == "points lost to errors"}
-    assert errors == {"syntax", "hangs", "no-constant"}  # Its X has no second column to pick.
+    assert errors == {"syntax", "hangs", "raises", "no-constant"}  # Its X has no column 1.
+    assert "raise NotImplementedError() above its code" in graded[1]["raises"]["note"]
     page = (graded[0] / "grades/ps1.html").read_text(encoding="utf-8")
     listed = page.split("<h2>Points lost to errors")[1].split("<h2>")[0]
     assert all(text in listed for text in ("syntax", "SyntaxError", "hangs", "timed out"))

@@ -17,6 +17,7 @@ from ols_widgets.grading.course import Course
 from tests.grading import quiz
 from tests.grading.helpers import (
     UNCONFINED,
+    code,
     command,
     grade,
     mark_by_hand,
@@ -70,8 +71,9 @@ def test_a_file_seen_before_never_displaces_a_later_attempt(course, first_pass, 
     assert (row["total"], row["status"]) == ("7", "needs attention")
 
 
-def test_an_older_file_that_comes_late_and_earns_less_is_asked_about(course, first_pass, tmp_path):
-    draft = answers("s2", mean=False).save(tmp_path / "draft.ipynb")
+@pytest.mark.parametrize("change", [{"mean": False}, {"essay": "A draft."}])
+def test_an_older_file_that_comes_late_is_asked_about(course, first_pass, tmp_path, change):
+    draft = answers("s2", **change).save(tmp_path / "draft.ipynb")
     os.utime(draft, (time.time() - 3600,) * 2)
     row = grade_quiz(course, draft)["s2"]
     assert (row["total"], row["status"]) == ("9", "needs attention")
@@ -97,8 +99,8 @@ def test_a_mark_by_hand_belongs_to_its_answer(course, first_pass, tmp_path):
     row = grade_quiz(course, first_pass)["s1"]
     assert [row[cell] for cell in ("mean", "sum", "essay", "comments")] == ["2", "3", "", ""]
     assert (row["status"], exported(course)) == ("needs attention", {"s2": "9"})
-    assert "“1. The mean” has changed since you gave it 1." in row["note"]
-    assert '“3. Why?” has changed since you gave it 3 and the comment "Fair."' in row["note"]
+    assert "earlier answer to “1. The mean” 1." in row["note"]
+    assert 'earlier answer to “3. Why?” 3 and the comment "Fair."' in row["note"]
     by_hand(course, "s1", "mean", None)
     by_hand(course, "s1", "essay", 4)
     assert grade_quiz(course)["s1"]["total"] == exported(course)["s1"] == "9"
@@ -106,15 +108,39 @@ def test_a_mark_by_hand_belongs_to_its_answer(course, first_pass, tmp_path):
     assert [row[cell] for cell in ("mean", "sum", "essay", "comments")] == ["1", "3", "3", "Fair."]
 
 
-def test_an_essay_in_a_cell_of_the_students_own_is_an_answer_too(course, tmp_path, quickly):
+@pytest.mark.parametrize(
+    ("offset", "replaces", "cell"),
+    [(1, 0, markdown("{}")), (1, 0, code("# {}")), (-1, 1, markdown("## 3. Why?\n{}"))],
+    ids=["below", "as a comment", "in the question"],
+)
+def test_an_essay_in_the_wrong_place_is_an_answer_too(
+    course, tmp_path, quickly, offset, replaces, cell
+):
     for text, essay in ("First.", "3"), ("Second.", ""):
         notebook = answers("s1", essay="YOUR ANSWER HERE")
-        notebook.cells.insert(notebook.place("essay") + 1, markdown(text))
+        place = notebook.place("essay") + offset
+        notebook.cells[place : place + replaces] = [cell | {"source": cell["source"].format(text)}]
         grade_quiz(course, notebook.save(tmp_path / "s1.ipynb"))
         if essay:
             by_hand(course, "s1", "essay", 3)
         assert grade_quiz(course)["s1"]["essay"] == essay
         assert text in (course / "feedback/s1/quiz/quiz.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("has_metadata", [True, False])
+def test_a_corrected_read_only_cell_runs_once(course, tmp_path, quickly, has_metadata):
+    def with_units(notebook, text):
+        notebook.cells.insert(3, code(f"# Units\n{text}\nx.name", grade_id="units", locked=True))
+        return notebook
+
+    source = with_units(quiz.source(), "x = x / 100").save(tmp_path / "new" / "quiz.ipynb")
+    command("assign", source, "--course", course)
+    handed_in = with_units(answers("s1"), "x = x / 10")
+    grade_quiz(
+        course, (handed_in if has_metadata else handed_in.stripped()).save(tmp_path / "s1.ipynb")
+    )
+    assert grade_quiz(course)["s1"]["auto_score"] == "6"
+    assert "x / 10" not in (course / "feedback/s1/quiz/quiz.html").read_text(encoding="utf-8")
 
 
 def test_a_later_file_that_cannot_be_marked_leaves_the_marks(course, first_pass, tmp_path):
@@ -238,7 +264,7 @@ def test_a_format_1_folder_migrates_whole(format_1, tmp_path):
         "9.5",
         "For s1.",
     ]
-    assert 'changed since you gave it 3 and the comment "For s3."' in rows["s3"]["note"]
+    assert '“3. Why?” 3 and the comment "For s3."' in rows["s3"]["note"]
     assert (rows["s4"]["total"], rows["s4"]["status"]) == ("9", "needs attention")
     assert exported(format_1) == {"s1": "8", "s2": "9.5"}
     assert (format_1 / "release/quiz/quiz.ipynb").read_bytes() == release

@@ -51,6 +51,8 @@ def export(paper: Paper, roster: Roster, marks: list[FinalMark], choice: str) ->
     if column is None:
         found = filter(None, map(_ASSIGNMENT.fullmatch, roster.header))
         result.columns = {one["number"]: one["title"] for one in found} | {"new": "A new one"}
+        if choice:
+            result.notes.append(f"The roster has no column {choice}.")
         result.notes.append(f"It is not clear which of Canvas's assignments is {paper.name}.")
         return result
     key = header_key(column)
@@ -64,6 +66,7 @@ def export(paper: Paper, roster: Roster, marks: list[FinalMark], choice: str) ->
         present = mark.student.row.get(key, "")
         if present.upper() == "EX":
             excused.append(mark.student.id)
+            result.feedback.pop(mark.student.id, None)
             continue
         grade = round(mark.total * (possible or paper.most) / paper.most, 2)
         result.rows.append([*(mark.student.row[header_key(name)] for name in identity), grade])
@@ -104,13 +107,15 @@ def _feedback_names(paper: Paper, marks: list[FinalMark]) -> dict[str, str]:
     """
     names = {}
     for mark in marks:
-        parts = [part for path in mark.paths for part in path.split("/")]
-        own = [
-            (sender, ".ipynb" in part.lower())
-            for part in parts
-            if (sender := sender_in(part)) and sender.number in ("", mark.student.row["id"])
-        ]
-        if own:
-            latest, _ = max(own, key=lambda pair: (pair[1], pair[0].upload))
-            names[mark.student.id] = f"{latest.prefix}{paper.name}-feedback.ipynb"
+        sent = [_attachments(paths, mark.student) for paths in mark.batches]
+        latest = max(sent, key=lambda batch: max((one.upload for one in batch), default=0))
+        if latest:
+            names[mark.student.id] = f"{latest[0].prefix}{paper.name}-feedback.ipynb"
     return names
+
+
+def _attachments(paths: list[str], student: Student) -> list[Sender]:
+    """The student's own attachments among these files, the notebooks first."""
+    parts = [part for path in paths for part in path.split("/")]
+    senders = map(sender_in, sorted(parts, key=lambda part: ".ipynb" not in part.lower()))
+    return [sender for sender in senders if sender and sender.number in ("", student.row["id"])]

@@ -24,11 +24,11 @@ class Sender:
 
 @dataclass(frozen=True)
 class FinalMark:
-    """A student's total, and the path of each file that the student has handed in."""
+    """A student's total, and the paths of the student's files, batch by batch."""
 
     student: Student
     total: float
-    paths: list[str]
+    batches: list[list[str]]
 
 
 @dataclass

@@ -60,6 +60,7 @@ def export(paper: Paper, roster: Roster, marks: list[FinalMark], choice: str) ->
         grade = round(mark.total * possible / paper.most, 2)
         if row.get("gradecanbechanged") == "No":
             locked.append(mark.student.id)
+            del result.feedback[mark.student.id]
         elif not 0 <= grade <= possible:
             too_high.append(mark.student.id)
         else:
@@ -79,7 +80,8 @@ def export(paper: Paper, roster: Roster, marks: list[FinalMark], choice: str) ->
 def _feedback_name(paper: Paper, mark: FinalMark) -> str:
     """In the student's own folder of the download, or else in one that is named like it."""
     number = mark.student.row["identifier"].removeprefix("Participant").strip()
-    senders = (sender_in(part) for path in mark.paths for part in path.split("/"))
+    paths = [path for batch in mark.batches for path in batch]
+    senders = (sender_in(part) for path in paths for part in path.split("/"))
     own = [sender.prefix for sender in senders if sender and sender.number == number]
     name = " ".join(re.findall(r"[^\W_]+", mark.student.name)) or "Participant"
     folder = own[-1] if own else f"{name}_{number}_assignsubmission_file_"

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
 from ols_widgets.grading.attempts import Stray
@@ -37,13 +38,7 @@ class Overview:
         """What goes to the LMS that the roster came from."""
         if not (self.system and self.roster):
             return Export()
-        marks = [
-            FinalMark(
-                one.portfolio.student, one.total or 0, [a.path for a in one.portfolio.arrivals]
-            )
-            for one in self.standings
-            if one.is_final
-        ]
+        marks = [_final_mark(standing) for standing in self.standings if standing.is_final]
         return self.system.export(self.paper, self.roster, marks, self.ledger.column)
 
     def summary(self) -> list[str]:
@@ -65,3 +60,9 @@ class Overview:
         """Each of the LMS's assignments that this could be, with the command that says so."""
         columns = self.export.columns
         return [(title, f"{self.command} --column {choice}") for choice, title in columns.items()]
+
+
+def _final_mark(standing: Standing) -> FinalMark:
+    batches = groupby(standing.portfolio.arrivals, key=lambda arrival: arrival.batch)
+    paths = [[arrival.path for arrival in batch] for _, batch in batches]
+    return FinalMark(standing.portfolio.student, standing.total or 0, paths)

@@ -13,6 +13,8 @@ from benchmarks.timing import duration, header, row, side_by_side, times
 SIZES = [(47, 2), (200, 5), (474, 3), (474, 8), (1000, 50), (3000, 20), (10**4, 10)]
 SIZES += [(10**5, 50), (10**6, 10)]
 KINDS = ["zero β", "dummies", "ρ = 0.998", "mean 2,000", "mean 10⁶", "Fortran", "perfect fit"]
+FIRMS = [(50, 5), (100, 5), (200, 5), (500, 5), (500, 2), (50, 200), (1000, 3)]  # and rows each
+ON_FIRMS = ["continuous", "0/1", "count", "perfect fit", "dummy trap"]
 
 
 def data(n: int, k: int, kind: str = "plain") -> tuple[np.ndarray, np.ndarray]:
@@ -34,8 +36,21 @@ def data(n: int, k: int, kind: str = "plain") -> tuple[np.ndarray, np.ndarray]:
     return X, signal * (kind != "zero β") + noise * (kind != "perfect fit")
 
 
+def firm_data(firms: int, each: int, kind: str) -> tuple[np.ndarray, np.ndarray]:
+    """A constant and dummies, `firms` columns in all."""
+    rng = np.random.default_rng(firms)
+    n, levels = firms * each, firms - (kind == "dummy trap")
+    X = np.c_[np.ones(n), np.eye(levels)[np.arange(n) % levels, levels - firms + 1 :]]
+    outcomes = {"0/1": rng.random(n) < 0.3, "count": rng.poisson(2, n)}
+    outcomes["perfect fit"] = X @ rng.normal(size=firms)
+    return X, outcomes.get(kind, rng.normal(size=n)).astype(float)
+
+
 def ours(X: np.ndarray, y: np.ndarray) -> object:
-    fit = ols.fit(X, y)
+    try:
+        fit = ols.fit(X, y)
+    except ols.CollinearityError as error:
+        return str(error)
     return fit.b, fit.se, fit.r2
 
 
@@ -52,8 +67,13 @@ def extra_memory(X: np.ndarray, y: np.ndarray) -> float:
     return peak / X.nbytes
 
 
+def ratio(X: np.ndarray, y: np.ndarray) -> str:
+    us, them = side_by_side(partial(ours, X, y), partial(peer, X, y), seconds=0.5)
+    return times(them / us)
+
+
 def main() -> None:
-    warnings.filterwarnings("ignore", module="statsmodels")
+    warnings.simplefilter("ignore")  # statsmodels warns of a dummy trap at every call.
     header("n × k", "`ols.fit`", "statsmodels", "Ratio", "Against bare `lstsq`", "Memory / X")
     for n, k in SIZES:
         X, y = data(n, k)
@@ -64,6 +84,8 @@ def main() -> None:
         )
     header("n × k", *KINDS)
     for n, k in SIZES:
-        cases = (data(n, k, kind) for kind in KINDS)
-        pairs = (side_by_side(partial(ours, *c), partial(peer, *c), seconds=0.5) for c in cases)
-        row(f"{n:,} × {k}", *(times(them / us) for us, them in pairs))
+        row(f"{n:,} × {k}", *(ratio(*data(n, k, kind)) for kind in KINDS))
+    header("n × k, on dummies", *ON_FIRMS)
+    for firms, each in FIRMS:
+        ratios = (ratio(*firm_data(firms, each, kind)) for kind in ON_FIRMS)
+        row(f"{firms * each:,} × {firms:,}", *ratios)

@@ -17,6 +17,7 @@ from ols_widgets.core.solver.solution import Solution
 from ols_widgets.errors import DataError
 
 MAX_SQUARE = 10_000
+_NO_CORRELATION = 2.0**-55
 
 
 class Estimates:
@@ -31,14 +32,14 @@ class Estimates:
     _x_scale: Array
     _y_scale: float
 
-    def __init__(self, problem: Rows | Sums, sample: Sample) -> None:
+    def __init__(self, problem: Rows | Sums, solution: Solution, sample: Sample) -> None:
         vars(self).update(
             n=problem.n,
             k=problem.k,
             names=problem.names,
             sample=sample,
             _problem=problem,
-            _solution=problem.solve(),
+            _solution=solution,
             _x_scale=problem.scale[:-1],
             _y_scale=problem.scale.item(-1),
         )
@@ -64,8 +65,11 @@ class Estimates:
 
     @lazy
     def _inverse(self) -> Floats:
-        """The scaled inverse, symmetric to the last bit."""
-        return (self._solution.inverse + self._solution.inverse.T) / 2
+        """The scaled inverse, symmetric to the last bit, and with true zeros as zeros."""
+        inverse = (self._solution.inverse + self._solution.inverse.T) / 2
+        spreads = np.sqrt(inverse.diagonal())
+        inverse[np.abs(inverse) < _NO_CORRELATION * np.outer(spreads, spreads)] = 0.0
+        return inverse
 
     def _unscale_square(self, value: float) -> float:
         return value / self._y_scale / self._y_scale

@@ -14,7 +14,7 @@ from ols_widgets.core.distributions import critical_t
 from ols_widgets.core.estimates import Estimates
 from ols_widgets.core.inference import Combination
 from ols_widgets.core.influence import Influence
-from ols_widgets.core.labelled import new_rows, sample_of, weights
+from ols_widgets.core.labelled import described, in_one_order, new_rows, weights
 from ols_widgets.core.sample import Sample
 from ols_widgets.core.solver.from_rows import Rows
 from ols_widgets.core.solver.from_sums import Sums
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Interval = Literal["mean", "observation"]
-_UNLABELLED = Sample()
+_CANCELLED = 2.0**-68  # A sum that is this share of its terms is a true zero.
 
 
 class Fit(Estimates):
@@ -41,7 +41,10 @@ class Fit(Estimates):
         names: Iterable[object] | None = None,
         sample: Sample | None = None,
     ) -> None:
-        super().__init__(Rows(X, y, names), sample or _UNLABELLED)
+        if sample is None:
+            X, y, names, sample = described(X, y, names)
+        rows = Rows(X, y, names, sample.epsilons)
+        super().__init__(rows, rows.solve(), sample)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -108,8 +111,10 @@ class Fit(Estimates):
     def _linear(self, C: Array) -> Array:
         """Cb for rows C, from all the digits of b."""
         b, b_low = self._solution.b_parts
-        exact, small = product(b[None], (C * self._x_scale).T, b_low)
-        return (exact + small)[0] / self._y_scale
+        scaled = (C * self._x_scale).T
+        values = np.add(*product(b, scaled, b_low))
+        values[np.abs(values) < _CANCELLED * np.abs(b).dot(np.abs(scaled))] = 0.0
+        return values / self._y_scale
 
     def _quadratic(self, C: Array) -> Array:
         """c'(X'X)⁻¹c for each row c of C."""
@@ -136,12 +141,9 @@ def _influence_columns(names: tuple[str, ...]) -> "pd.Index":
 def fit(X: ArrayLike, y: ArrayLike, names: Iterable[object] | None = None) -> Fit:
     """Regress y on X exactly as given: include a column of ones for a constant.
 
-    Columns are called x1, x2, ... unless `names` is given or X is a DataFrame.
+    Columns are called x1, x2, ... unless `names` is given or X has labels of its own.
     """
-    columns = getattr(X, "columns", None)
-    if columns is None:
-        return Fit(X, y, names)
-    return Fit(X, y, columns if names is None else names, sample_of(X, y))
+    return Fit(X, y, names)
 
 
 def from_cross_products(
@@ -151,8 +153,16 @@ def from_cross_products(
     n: int,
     names: Iterable[object] | None = None,
     y_name: str = "y",
+    constant: str | Literal[False] | None = None,
 ) -> Fit:
-    """The fit behind a printout of X'X, X'y and y'y. It has no result per observation."""
+    """The fit behind a printout of X'X, X'y and y'y. It has no result per observation.
+
+    `constant` is the name of the column of ones, or False if there is none. Without it, the fit's
+    notes say what was assumed. They also say if the input is too rounded for the digits shown.
+    """
+    xtx, xty, names = in_one_order(xtx, xty, names)
+    sums = Sums(xtx, xty, yty, n, names, constant)
+    solution = sums.solve()
     made = Fit.__new__(Fit)
-    Estimates.__init__(made, Sums(xtx, xty, yty, n, names), Sample(y_name))
+    Estimates.__init__(made, sums, solution, Sample(y_name, notes=tuple(sums.notes)))
     return made

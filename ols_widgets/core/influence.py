@@ -33,7 +33,7 @@ def _without(rows: Rows, i: int) -> Rows | None:
     """The solved problem without row i, or None if the other rows cannot determine b."""
     others = np.delete(rows.values, i, axis=1)
     try:
-        rest = Rows(others[:-1].T, others[-1])
+        rest = Rows(others[:-1].T, others[-1], epsilons=rows.epsilons)
         rest.solve()
     except DataError:
         return None

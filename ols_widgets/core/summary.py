@@ -31,12 +31,12 @@ def _caveats(fit: Estimates) -> Iterator[str]:
             "The fit is perfect: every residual is zero. So are s and the standard errors, and "
             f"t, p and the measures of influence are undefined ({UNDEFINED})."
         )
-    if math.isnan(fit.total_ss):
+    if not (fit.has_rows or fit.has_constant):
         yield (
-            "No column is a constant, so these cross products do not give the mean of "
+            "No column is known to be a constant, so these cross products do not give the mean of "
             f"{fit.sample.y_name}, and only the uncentred R² is known."
         )
-    elif math.isnan(fit.r2):
+    elif math.isnan(fit.r2) and fit.total_ss == 0:
         yield (
             f"{fit.sample.y_name} is constant. There is no variation to explain, "
             f"so R² is undefined ({UNDEFINED})."

@@ -33,6 +33,26 @@ def test_collinearity_is_stated_by_name(columns, words):
         ols.regress(columns | {"y": Y4}, "y", list(columns))
 
 
+@pytest.mark.parametrize("n, levels", [(900, 300), (30_000, 12)])
+def test_a_dummy_trap_is_named_in_a_few_lines(n, levels):
+    X, y = np.c_[np.ones(n), np.eye(levels)[np.arange(n) % levels]], np.sin(np.arange(n))
+    relation = f"x2 + x3 + x4 + … ({levels - 4} more) + x{levels + 1} equals the constant (x1), so"
+    for make in lambda: ols.fit(X, y), lambda: ols.from_cross_products(X.T @ X, X.T @ y, y @ y, n):
+        with pytest.raises(ols.CollinearityError) as caught:
+            make()
+        assert str(caught.value).startswith(relation)
+        assert str(caught.value).endswith(f"for instance x{levels + 1}.")
+    assert ols.fit(X[:, :-1], y).k == levels
+
+
+def test_a_relation_names_only_its_own_columns():
+    rng = np.random.default_rng(0)
+    year, firm = rng.integers(1990, 2020, 5000), np.arange(5000) % 40
+    X = np.c_[year**0, year, year**2, np.eye(40)[firm, 1:], np.isin(firm, [1, 2])]
+    with pytest.raises(ols.CollinearityError, match=r"^x43 equals x4 \+ x5, so"):
+        ols.fit(X, rng.normal(size=5000))
+
+
 @pytest.mark.parametrize(
     "X, y, words",
     [
@@ -171,6 +191,7 @@ def test_a_fit_owns_its_data_and_cannot_change():
         (lambda fit: ols.from_cross_products([[4, 10], [11, 30]], fit.xty, 442, 4), "symmetric"),
         (lambda fit: ols.from_cross_products([[4, 10], [10, 3]], fit.xty, 442, 4), "definite"),
         (lambda fit: ols.from_cross_products([[4, 8], [8, 16]], [1, 2], 9, 4), "x2 is 2 in every"),
+        (lambda fit: ols.from_cross_products(np.eye(4), np.eye(2), 9, 4), "one column"),
         (lambda fit: ols.load("bank"), "bank_wages, engel, grunfeld, longley, penguins"),
     ],
 )

@@ -6,41 +6,43 @@ import numpy as np
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.core.lazy import lazy
-from ols_widgets.core.solver import newton, sweep
+from ols_widgets.core.solver import newton, orthogonal, perfect
 from ols_widgets.core.solver.basis import Basis
-from ols_widgets.core.solver.products import cross_products, integer_cross_products, product
-from ols_widgets.core.solver.scaled import ScaledColumns
-from ols_widgets.core.solver.solution import EPSILON, RANK_TOLERANCE, Solution, round_off
+from ols_widgets.core.solver.precision import EPSILON, RANK_TOLERANCE
+from ols_widgets.core.solver.products import cross_products, product
+from ols_widgets.core.solver.refine import refine
+from ols_widgets.core.solver.scaled import ScaledColumns, centred_ss
+from ols_widgets.core.solver.solution import Draft, Solution
 from ols_widgets.core.threads import one_thread_for
 
 
 class Rows(ScaledColumns):
     """[X y] with its solution, residuals, sums of squares and an orthonormal basis of S(X)."""
 
+    took_hard_path = False
+
     def solve(self) -> Solution:
-        """Take the usual path where it is accurate, and sweep otherwise."""
         with one_thread_for(self.values):
-            self.solution = newton.solve(self) or self._sweep()
+            draft = newton.solve(self)
+            if draft and draft.b_errors is None and draft.A is None and not self.epsilons:
+                self.solution = draft.solution  # Such a fit is far from collinear or perfect.
+            else:
+                self.solution = self._settled(draft)
         return self.solution
 
-    def _sweep(self) -> Solution:
-        gram = integer_cross_products(map(self.scaled, self.blocks))
-        solution = sweep.solve(gram, self.names, self.scale, self.ones)
+    def _settled(self, draft: Draft | None) -> Solution:
+        """Take the hard path if X is nearly collinear, and refine b if it needs that."""
+        if draft is None or self._may_be_collinear(draft):
+            draft, self.took_hard_path = orthogonal.solve(self), True
+        if draft.b_errors is None:
+            return perfect.tidied(self, draft.solution)
+        plainly_perfect = perfect.from_draft(self, draft.solution, draft.b_errors)
+        return plainly_perfect or perfect.tidied(self, refine(self, draft))
 
-        # A fit is perfect when e is no longer than the rounding of y, or when e is round-off by
-        # the test of rank and also negligible beside the variation in y.
-        b, lengths = solution.b, np.sqrt(sweep.to_float(gram.diagonal()))
-        length = math.sqrt(max(solution.residual_ss, 0.0))
-        variation = math.sqrt(self._total_ss_from_rows())
-        limit = min(round_off(lengths[-1], b, lengths[:-1]), 1e-6 * variation)
-        if length > max(limit, 2 * EPSILON * lengths[-1]):
-            return solution
-        # In a perfect fit, a coefficient that is only round-off is zero.
-        contributes = np.abs(b) * lengths[:-1] > RANK_TOLERANCE * lengths[-1]
-        stands_out = np.abs(b) > 10 * length * np.sqrt(solution.inverse.diagonal())
-        real = contributes | stands_out
-        b = b * real + 0.0
-        return solution._replace(b=b, b_parts=(b, solution.b_parts[1] * real), residual_ss=0.0)
+    def _may_be_collinear(self, draft: Draft) -> bool:
+        """A quick bound on the test of rank. No scaled column is longer than √n."""
+        variances = sum(draft.solution.inverse.diagonal().tolist())
+        return self.largest_tolerance**2 * self.n * self.k * variances >= 1
 
     @lazy
     def gram(self) -> Array:
@@ -54,24 +56,20 @@ class Rows(ScaledColumns):
         if self.ones is not None or any(low == high for low, high in self.ranges[:-1]):
             return True
         scale, X = self.scale[:-1], self.values[:-1]
-        if self.solution.swept:  # c holds the coefficients of ι on X.
+        if self.took_hard_path:  # c holds the coefficients of ι on X.
             c = Rows(X.T, np.ones(self.n)).solve().b * 2  # its y is scaled to ½
         else:
             c = self.solution.inverse @ (X.sum(axis=1) * scale)
             c += self.solution.inverse @ (X @ (1 - (c * scale) @ X) * scale)
         gap = float(np.linalg.norm(1 - (c * scale) @ X))
-        if gap > round_off(math.sqrt(self.n), c, np.full(self.k, math.sqrt(self.n))):
+        if gap > self.largest_tolerance * math.sqrt(self.n) * (1 + np.abs(c).sum()):
             return False  # settled without the columns' lengths, which are below √n
-        return gap <= round_off(math.sqrt(self.n), c, np.sqrt(self.gram.diagonal()[:-1]))
+        return bool(gap <= RANK_TOLERANCE * math.sqrt(self.n) + np.abs(c) @ self.round_off[:-1])
 
     @lazy
     def total_ss(self) -> float:
         """y'Ny, which is exactly zero if y is constant to rounding."""
-        return self.solution.total_ss or self._total_ss_from_rows()
-
-    def _total_ss_from_rows(self) -> float:
-        total = _centred_ss(self.values[-1] * self.scale.item(-1))
-        return total if total > self.n * (EPSILON / 2) ** 2 else 0.0
+        return self.solution.total_ss or self.variation
 
     @lazy
     def explained_ss(self) -> float:
@@ -80,11 +78,16 @@ class Rows(ScaledColumns):
         difference = total - self.solution.residual_ss
         if self.has_constant and (difference > 1e-4 * total or not total):
             return max(difference, 0.0)
-        b, X = self.solution.b * self.scale[:-1], self.values[:-1]
-        # Measuring X from its first row removes the constant before anything is rounded.
-        fitted = [b @ (X[:, rows] - X[:, :1]) for rows in self.blocks]
-        explained = _centred_ss(np.concatenate(fitted))
+        explained = centred_ss(self._fitted_less_a_constant())
         return explained if explained > EPSILON**2 * 1e4 * total else 0.0
+
+    def _fitted_less_a_constant(self) -> Array:
+        """Measuring from the first row removes the constant before anything is rounded."""
+        X, y = self.values[:-1], self.values[-1]
+        if self.took_hard_path:  # The terms of Xb cancel.
+            return (y - y[0]) * self.scale[-1] - self.e
+        b = self.solution.b * self.scale[:-1]
+        return np.concatenate([b @ (X[:, rows] - X[:, :1]) for rows in self.blocks])
 
     @lazy
     def e(self) -> Array:
@@ -102,10 +105,3 @@ class Rows(ScaledColumns):
     @lazy
     def basis(self) -> Basis:
         return Basis(self.scaled()[:-1], self.solution.inverse, self.scale[:-1])
-
-
-def _centred_ss(values: Array) -> float:
-    """The sum of squared deviations from the mean. It overwrites `values`."""
-    values -= values.item(0)
-    values -= float(np.add.reduce(values)) / len(values)
-    return float(values.dot(values))

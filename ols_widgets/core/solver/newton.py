@@ -1,4 +1,14 @@
-"""The usual path: invert X'X in float64, correct once, and accept if the error is small."""
+"""The usual path: invert X'X in float64, correct once, and estimate the error that is left.
+
+One inversion gives both (X'X)⁻¹ and b, side by side in a table:
+
+    the inverse of  | X'X  X'y |  is  | (X'X)⁻¹   b |
+                    |  0   −1  |      |    0     −1 |
+
+The cross products [X y]'[X y] times that table should be the identity, with 0 and −e'e in the last
+column. Newton's step turns the gap into a correction. Noise in the cross products moves entry
+(i, j) of the table by about NOISE · n times the sizes (lengths) of columns i and j.
+"""
 
 from functools import lru_cache
 from operator import truediv
@@ -6,119 +16,131 @@ from operator import truediv
 import numpy as np
 
 from ols_widgets.core.arrays import Array
-from ols_widgets.core.solver.products import cross_products, product
-from ols_widgets.core.solver.scaled import ScaledColumns, unit_scale
-from ols_widgets.core.solver.solution import RANK_TOLERANCE, Solution
+from ols_widgets.core.solver.products import Pair, cross_products, shortened
+from ols_widgets.core.solver.scaled import ScaledColumns
+from ols_widgets.core.solver.shift import far_columns, shifted_cross_products
+from ols_widgets.core.solver.solution import TOLERANCE, Draft, Solution
 
 NOISE = 2.0**-74  # the error in one scaled cross product, per observation
-TOLERANCE = 2.0**-45  # the relative error that is accepted, by a cautious estimate
 
 
-def solve(columns: ScaledColumns) -> Solution | None:
-    """The solution to about 15 digits, or None where this path cannot vouch for it."""
-    # Shifting a far column adds half to the time of a small fit, and little to that of a large one.
-    far = _far_columns(columns, 512 if columns.n * columns.k < 10_000 else 16)
-    if solution := _attempt(columns, far):
-        return solution
-    further = _far_columns(columns, 4)
-    return _attempt(columns, further) if further != far else None
-
-
-def _far_columns(columns: ScaledColumns, times: float) -> list[int]:
-    """The columns that lie this many times their range from zero, if X has a column of ones."""
-    if columns.ones is None:
-        return []
-    return [
-        j for j, (low, high) in enumerate(columns.ranges) if 0 < times * (high - low) < abs(low)
-    ]
-
-
-def _attempt(columns: ScaledColumns, far: list[int]) -> Solution | None:
+def solve(columns: ScaledColumns) -> Draft | None:
+    """None where X'X is too near to singular for this path."""
+    if far := far_columns(columns):
+        return _solve_shifted(columns, far)
     n, k = columns.n, columns.k
-    target, last_row = _patterns(k)
-    if far:
-        gram, gram_low, A = _shifted_cross_products(columns, far)
-    else:
-        gram, gram_low = cross_products(columns.scaled, columns.blocks)
+    gram = cross_products(columns.scaled, columns.blocks)
+    table, sizes = _rough_table(gram)
+    if not _can_be_corrected(sizes, n):
+        return None
+    inverse = table[:k, :k]
+    start, step, residual_ss = _corrected(gram, n, inverse, table, sizes, _identity(k))
+    solution = _solution(start[:k], step, residual_ss, _total_ss(gram, columns.ones))
+    return Draft(*_vouched_for(solution, sizes, n), None, inverse)
 
-    # The inverse of  | X'X  X'y |  is  | (X'X)⁻¹   b |
-    #                 |  0   −1  |      |    0     −1 |
-    bordered = gram + gram_low
-    bordered[k] = last_row
+
+def _solve_shifted(columns: ScaledColumns, far: list[int]) -> Draft | None:
+    """The same steps for [X* y*] = [X y] A, and back by (X'X)⁻¹ = A (X*'X*)⁻¹ A' and b = A b*."""
+    n, k = columns.n, columns.k
+    gram, A = shifted_cross_products(columns, far)
+    starred, sizes = _rough_table(gram)
+    if not _can_be_corrected(sizes, n):
+        return None
+    inverse, A_of_X, y_unit = starred[:k, :k], A[:k, :k], 1 / A.item(k, k)
+
+    # Multiplying by A' can cancel, so it comes before the correction, which then mends that too.
+    target = A.T.copy()
+    target[k] = 0.0
+    table = starred.dot(target)
+    table[:, k] = starred[:, k] * y_unit
+    sizes = np.hypot.reduce(table)
+    start, step, residual_ss = _corrected(gram, n, inverse, table, sizes, target)
+
+    start, step = A[:k].dot(start), A_of_X.dot(step)  # The first is exact, as both are short.
+    solution = _solution(start, step, residual_ss, _total_ss(gram, columns.ones) * y_unit**2)
+    return Draft(*_vouched_for(solution, sizes, n), A_of_X, inverse)
+
+
+def inverse_and_b(gram: Pair, n: int) -> tuple[Array, Array]:
+    """(X'X)⁻¹ and b, from the cross products of columns that are known to be well-conditioned."""
+    table, sizes = _rough_table(gram)
+    k = len(table) - 1
+    start, step, _ = _corrected(gram, n, table[:k, :k], table, sizes, _identity(k))
+    corrected = start[:k] + step
+    return corrected[:, :k], corrected[:, k]
+
+
+def _rough_table(gram: Pair) -> tuple[Array, Array]:
+    """The table in plain float64, and its columns' sizes. It is infinite if X'X is singular."""
+    bordered = gram[0] + gram[1]
+    bordered[-1] = _last_row(len(bordered) - 1)
     try:
-        guess = np.linalg.inv(bordered)
+        table = np.linalg.inv(bordered)
     except np.linalg.LinAlgError:
-        return None
-    inverse, sizes = guess[:k, :k], np.hypot.reduce(guess)
-    *size, size_b = sizes.tolist()
-    # An error of NOISE · n in the cross products moves entry (i, j) of `guess` by about
-    # that times sizes[i] · sizes[j].
-    noise = NOISE * n / TOLERANCE
-    if not noise * max(size) < 1:
-        return None
-    if far:  # Solve for (X'X)⁻¹A' in place of (X'X)⁻¹.
-        target = target.dot(A.T)
-        guess = guess.dot(target - np.diag(last_row))
-        sizes = np.hypot.reduce(guess)
-        size = sizes.tolist()[:k]
-
-    # The cross products times `guess` should give `target`, with −e'e in its last corner.
-    # Newton's step turns the gap into a correction.
-    exact, small = product(gram, guess, gram_low, n, sizes)
-    gap = target - exact
-    gap -= small
-    top, step = guess[:k], inverse.dot(gap[:k])
-    result = top + step
-    residual_ss = gap.item(k, k) - float(result[:, k].dot(gap[:k, k]))
-    if not noise * size_b**2 < residual_ss:
-        return None
-    unit = 1.0
-    if far:  # back from b* to b = A b*, and to the scale of y
-        exact, small = product(A[:k], guess)
-        top, step, unit = exact, small + A[:k, :k].dot(step), 1 / A.item(k, k)
-        top[:, k] *= unit
-        step[:, k] *= unit
-        result, residual_ss, size_b = top + step, residual_ss * unit**2, size_b * unit
-
-    b = result[:, k]
-    magnitudes = list(map(abs, b.tolist()))
-    least_share = min(map(truediv, magnitudes, size))  # of |bⱼ| in the size of its column
-    is_accurate = least_share > noise * size_b
-    may_be_perfect = residual_ss < n * (RANK_TOLERANCE * (1 + sum(magnitudes))) ** 2
-    if may_be_perfect or not is_accurate:
-        return None
-    total_ss = None if columns.ones is None else _total_ss(gram, gram_low, columns.ones) * unit**2
-    return Solution(b, (top[:, k], step[:, k]), result[:, :k], residual_ss, False, total_ss)
+        table = np.full_like(bordered, np.inf)
+    return table, np.hypot.reduce(table)
 
 
-def _total_ss(gram: Array, gram_low: Array, ones: int) -> float:
+def _can_be_corrected(sizes: Array, n: int) -> bool:
+    """Whether the noise leaves each variance within the tolerance."""
+    return NOISE * n * max(sizes.tolist()[:-1]) < TOLERANCE
+
+
+def _corrected(
+    gram: Pair, n: int, inverse: Array, table: Array, sizes: Array, target: Array
+) -> tuple[Array, Array, float]:
+    """The first 24 bits or so of the table, what to add to their first k rows, and e'e."""
+    start, leading = shortened(table, sizes, len(table)), shortened(gram[0], n, len(table))
+    rest, gram_rest = table - start, gram[0] - leading + gram[1]
+    gap = target - leading.dot(start)  # exact
+    gap -= leading.dot(rest) + gram_rest.dot(table)
+    step = inverse.dot(gap[:-1])
+    rough_ss = -table[:, -1].dot(gap[:, -1])  # e'e for the rough b
+    gain = step[:, -1].dot(gap[:-1, -1])
+    return start, rest[:-1] + step, float(rough_ss - gain)
+
+
+def _solution(start: Array, step: Array, residual_ss: float, total_ss: float) -> Solution:
+    """From the first k rows of the table, in two parts."""
+    table = start + step
+    return Solution(table[:, -1], (start[:, -1], step[:, -1]), table[:, :-1], residual_ss, total_ss)
+
+
+def _vouched_for(solution: Solution, sizes: Array, n: int) -> tuple[Solution, Array | None]:
+    """The solution, and the possible errors in b unless it and e'e are within the tolerance.
+
+    A coefficient that is within its error of zero is a true zero, as when two groups of a 0/1
+    outcome have the same mean.
+    """
+    *column_sizes, size_of_b = sizes.tolist()
+    noise = NOISE * n * size_of_b
+    knows_residual_ss = noise * size_of_b < TOLERANCE * solution.residual_ss
+    shares = list(map(truediv, map(abs, solution.b.tolist()), column_sizes))
+    if min(shares) <= noise:
+        solution = solution.with_zeros(np.array(shares) <= noise)
+        shares = [share for share in shares if share > noise]
+    knows_b = noise < TOLERANCE * min(shares, default=np.inf)
+    return solution, None if knows_b and knows_residual_ss else noise * sizes[:-1]
+
+
+def _total_ss(gram: Pair, ones: int | None) -> float:
     """y'y − (ι'y)² / ι'ι. The leading parts are multiples of 2⁻⁴², so integers are exact."""
-    ii, iy, iy_low = gram.item(ones, ones), gram.item(ones, -1), gram_low.item(ones, -1)
-    yy, yy_low = gram.item(-1, -1), gram_low.item(-1, -1)
+    if ones is None:
+        return 0.0
+    high, low = gram
+    ii, iy, iy_low = high.item(ones, ones), high.item(ones, -1), low.item(ones, -1)
+    yy, yy_low = high.item(-1, -1), low.item(-1, -1)
     leading = (int(yy * 2**42) * int(ii * 2**42) - int(iy * 2**42) ** 2) / 2**84
     rest = (2 * iy + iy_low) * iy_low
     return (leading - rest) / ii + yy_low
 
 
 @lru_cache(maxsize=8)
-def _patterns(k: int) -> tuple[Array, Array]:
-    """The k × k identity with a border of zeros, and the row (0, ..., 0, −1)."""
-    return np.diag([1.0] * k + [0.0]), np.array([0.0] * k + [-1.0])
+def _identity(k: int) -> Array:
+    """The k × k identity with a border of zeros."""
+    return np.diag([1.0] * k + [0.0])
 
 
-def _shifted_cross_products(columns: ScaledColumns, far: list[int]) -> tuple[Array, Array, Array]:
-    """The cross products of Z A, where Z is [X y] scaled, and A.
-
-    A column of time stamps is nearly a multiple of the constant. A moves such far columns to
-    zero. Subtracting nearby floats is exact, so nothing is lost.
-    """
-    shift, scale = np.zeros((columns.k + 1, 1)), columns.scale[:, None].copy()
-    A = np.identity(columns.k + 1)
-    for j in far:
-        low, high = columns.ranges[j]
-        shift[j] = middle = low + (high - low) / 2
-        scale[j] = finer = unit_scale(max(high - middle, middle - low))
-        A[j, j] = finer / columns.scale.item(j)
-        A[columns.ones, j] = -middle * finer / unit_scale(1.0)
-    sums = cross_products(lambda rows: (columns.values[:, rows] - shift) * scale, columns.blocks)
-    return *sums, A
+@lru_cache(maxsize=8)
+def _last_row(k: int) -> Array:
+    return np.array([0.0] * k + [-1.0])

@@ -6,14 +6,18 @@ docs/numerical-method.md has the reasoning.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ols_widgets.core.arrays import Array
 
-SLICES, SLICE_BITS = 6, 20
+Pair = tuple[Array, Array]  # a leading part and a small rest, which together hold more digits
+
+PRECISE_NOISE = 2.0**-92  # the relative error of `precise_product`, with a margin
 _KEEP_21_BITS = 1.5 * 2.0**31
+_MANY_COLUMNS = 16
 
 
 def _high_part(values: Array, large: Array | float) -> Array:
@@ -23,81 +27,98 @@ def _high_part(values: Array, large: Array | float) -> Array:
     return high
 
 
+def two_sum(first: Array, second: Array) -> Pair:
+    """The rounded sum, and exactly what the rounding lost."""
+    total = first + second
+    added = total - first
+    return total, (first - (total - added)) + (second - added)
+
+
+def shortened(values: Array, size: Array | float, terms: int) -> Array:
+    """Values no larger than `size`, rounded so that this many products of two add up exactly."""
+    return _high_part(values, size * (2.0**28 * math.sqrt(terms)))
+
+
 def product(
     A: Array,
     B: Array,
     A_low: Array | float = 0.0,
     A_size: Array | float | None = None,
     B_size: Array | float | None = None,
-) -> tuple[Array, Array]:
+) -> Pair:
     """(A + A_low) B as an exact leading part and a small rest; their sum has about 75 bits.
 
     The sizes, if known, are bounds on the entries in each row of A and each column of B.
     """
     if A_size is None or B_size is None:
-        A_size, B_size = np.abs(A).max(axis=1, keepdims=True), np.abs(B).max(axis=0)
-    lift = 2.0**28 * math.sqrt(len(B))
-    A_high, B_high = _high_part(A, A_size * lift), _high_part(B, B_size * lift)
+        A_size, B_size = np.abs(A).max(axis=-1, keepdims=True), np.abs(B).max(axis=0)
+    A_high, B_high = shortened(A, A_size, len(B)), shortened(B, B_size, len(B))
     small = (A - A_high + A_low).dot(B)
     small += A_high.dot(B - B_high)
     return A_high.dot(B_high), small
 
 
-def cross_products(read: Callable[[slice], Array], blocks: Sequence[slice]) -> tuple[Array, Array]:
-    """Z'Z as a leading part and a rest.
+def cross_products(read: Callable[[slice], Array], blocks: Sequence[slice]) -> Pair:
+    """Z'Z with about 74 bits.
 
     `read` gives a fresh copy of a block of Z': at most 2,048 observations, all inside (−1, 1).
     """
     total, rest = _block_cross_products(read(blocks[0]))
-    for rows in blocks[1:]:  # Whatever the leading part loses to rounding goes into the rest.
+    for rows in blocks[1:]:
         leading, small = _block_cross_products(read(rows))
-        before, total = total, total + leading
-        added = total - before
-        rest += small + ((before - (total - added)) + (leading - added))
+        total, lost = two_sum(total, leading)
+        rest += small + lost
+    rest += rest.T.copy()
+    rest *= 0.5
     return total, rest
 
 
-def _block_cross_products(block: Array) -> tuple[Array, Array]:
-    # With Z = high + low, Z'Z − high'high is the symmetric part of (Z + high)'low.
+def _block_cross_products(block: Array) -> Pair:
+    """With Z = high + low, Z'Z is high'high plus the symmetric part of (Z + high)'low."""
     high = _high_part(block, _KEEP_21_BITS)
     low = block - high
     block += high
-    mixed = block.dot(low.T)
-    mixed += mixed.T.copy()
-    mixed *= 0.5
+    if len(block) < _MANY_COLUMNS or np.count_nonzero(low[:, 0]) > len(block) / 4:
+        return high.dot(high.T), low.dot(block.T)
+    has_low = low.any(axis=1)  # Most columns look like dummies or counts, which have none.
+    mixed = np.zeros((len(block), len(block)))
+    mixed[has_low] = low[has_low].dot(block.T)
     return high.dot(high.T), mixed
 
 
-def integer_cross_products(blocks: Iterable[Array]) -> Array:
-    """Z'Z times 2²⁴⁰ in Python integers: exact, once Z is rounded to 120 binary places."""
-    total: Array | int = 0
-    sums: Array | int = 0
-    for count, block in enumerate(blocks, 1):
-        sums = sums + _slice_products(block)
-        if count % 256 == 0:  # before int64 could overflow
-            total, sums = total + _join(sums), 0
-    return total + _join(sums)
+class Thirds(NamedTuple):
+    """A matrix, and its first 21 bits, its next 21 bits and the rest."""
+
+    whole: Array
+    high: Array
+    middle: Array
+    low: Array
+
+    def transposed(self) -> "Thirds":
+        return Thirds(self.whole.T, self.high.T, self.middle.T, self.low.T)
 
 
-def _slice_products(block: Array) -> Array:
-    """Cut each value into 20-bit digits, and multiply as in long multiplication."""
-    digits: list[Array] = []
-    while len(digits) < SLICES and block.any():
-        block *= 2.0**SLICE_BITS
-        digits.append(np.rint(block))
-        block -= digits[-1]
-    sums = np.zeros((2 * SLICES - 1, len(block), len(block)), dtype=np.int64)
-    for i, first in enumerate(digits):
-        for j, second in enumerate(digits[: i + 1]):
-            pair = first.dot(second.T).astype(np.int64)
-            sums[i + j] += pair if i == j else pair + pair.T
-    return sums
+def thirds(values: Array, size: Array | float = 1.0) -> Thirds:
+    """Cut up values that are no larger than `size`, a power of two."""
+    high = _high_part(values, size * _KEEP_21_BITS)
+    low = values - high
+    middle = _high_part(low, size * (_KEEP_21_BITS / 2**21))
+    low -= middle
+    return Thirds(values, high, middle, low)
 
 
-def _join(sums: Array | int) -> Array:
-    if isinstance(sums, int):
-        return np.array(sums, dtype=object)
-    total = sums[0].astype(object)
-    for digit in sums[1:]:
-        total = (total << SLICE_BITS) + digit.astype(object)
-    return total
+def _power_above(A: Array) -> Array | float:
+    """A power of two above the entries of a vector, or one for each row of a matrix."""
+    if A.ndim == 1:
+        return 2.0 ** math.frexp(np.maximum.reduce(np.abs(A)))[1]
+    return np.ldexp(1.0, np.frexp(np.abs(A).max(axis=1, keepdims=True))[1])
+
+
+def precise_product(A: Array, B: Thirds, A_low: Array | float = 0.0) -> Pair:
+    """(A + A_low) B with about 95 bits, for a B of at most 2,048 rows."""
+    _, high, middle, low = thirds(A, _power_above(A))
+    first = high.dot(B.high)  # exact
+    second = high.dot(B.middle) + middle.dot(B.high)  # exact
+    third = middle.dot(B.middle) + (high + middle).dot(B.low) + (low + A_low).dot(B.whole)
+    total, lost = two_sum(first, second)
+    return two_sum(total, lost + third)

@@ -1,4 +1,4 @@
-"""What solving the normal equations yields, and the test for an exact linear relation."""
+"""What solving the normal equations yields."""
 
 from typing import NamedTuple
 
@@ -6,27 +6,37 @@ import numpy as np
 
 from ols_widgets.core.arrays import Array
 
-RANK_TOLERANCE = 1e-14
-EPSILON = 2.0**-52
+TOLERANCE = 2.0**-45  # the relative error that is accepted, by a cautious estimate
 
 
 class Solution(NamedTuple):
     """b, (X'X)⁻¹ and e'e for the scaled columns.
 
-    The two `b_parts` add up to b, with more digits. `total_ss` is y'Ny, if solving gave it.
+    The two `b_parts` add up to b, with more digits. `total_ss` is y'Ny, or 0 if not yet known.
     """
 
     b: Array
     b_parts: tuple[Array, Array]
     inverse: Array
     residual_ss: float
-    swept: bool
-    total_ss: float | None = None
+    total_ss: float = 0.0
+
+    def with_zeros(self, is_zero: Array) -> "Solution":
+        """The same, with these coefficients exactly zero."""
+        if not np.count_nonzero(is_zero):
+            return self
+        b, high, low = (np.where(is_zero, 0.0, part) for part in (self.b, *self.b_parts))
+        return self._replace(b=b, b_parts=(high, low))
 
 
-def round_off(length: float, c: Array, lengths: Array, tolerance: float = RANK_TOLERANCE) -> float:
-    """The longest residual that is mere round-off, for a column regressed on others.
+class Draft(NamedTuple):
+    """A solution whose (X'X)⁻¹ is accurate, though b and e'e may not be.
 
-    `length` is that column's length, c its coefficients, and `lengths` those of the others.
+    `b_errors` has the possible error in each coefficient, and is None if all is accurate.
+    The work was done on well-conditioned columns X* = XA, or on X itself if `A` is None.
     """
-    return tolerance * (length + float(np.abs(c) @ lengths))
+
+    solution: Solution
+    b_errors: Array | None
+    A: Array | None
+    starred_inverse: Array

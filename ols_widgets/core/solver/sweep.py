@@ -1,67 +1,66 @@
-"""The hard path: the sweep operator on exact cross products, in 240-bit fixed point.
+"""Solving from cross products alone, by sweeping one column after another.
 
-Sweeping the first j columns leaves, in column j, the coefficients of that column on those
-before it and its residual sum of squares. So each step is also the test of rank.
+Step j regresses column j on those before it, which is the test of rank. The residuals are nearly
+orthogonal columns [X* y*] = [X y] A. Their cross products are formed precisely and solved, and
+b = A b* as in section 3.1.3.
 """
-
-import math
-from collections.abc import Sequence
 
 import numpy as np
 
 from ols_widgets.core.arrays import Array
-from ols_widgets.core.solver.collinearity import collinearity_error
-from ols_widgets.core.solver.products import SLICE_BITS, SLICES
-from ols_widgets.core.solver.solution import RANK_TOLERANCE, Solution, round_off
+from ols_widgets.core.solver.collinearity import RelatedColumns, collinearity_error
+from ols_widgets.core.solver.products import (
+    PRECISE_NOISE,
+    precise_product,
+    product,
+    thirds,
+    two_sum,
+)
+from ols_widgets.core.solver.solution import Solution
 from ols_widgets.errors import DataError
 
-BITS = 2 * SLICES * SLICE_BITS
-ONE = 1 << BITS
+
+def solve(gram: Array, columns: RelatedColumns, epsilon: float) -> Solution:
+    """From [X y]'[X y], scaled so that its diagonal is below 1 and rounded to `epsilon`.
+
+    e'e may come out negative.
+    """
+    k = len(gram) - 1
+    # Cross products carry half the digits of the rows behind them.
+    round_off = np.sqrt(2 * epsilon * gram.diagonal()[:k])
+    T = _orthonormalising(gram[:k, :k], round_off, columns)
+    rough_b = T @ (T.T @ gram[:k, k])
+    A = np.block([[T, -rough_b[:, None]], [np.zeros(k), 1.0]])
+
+    high, low = precise_product(A.T, thirds(gram))
+    starred = np.add(*product(high, A, low))
+    starred_inverse = np.linalg.inv(starred[:k, :k])
+    step = starred_inverse @ starred[k, :k]
+    b, b_low = two_sum(rough_b, T @ step)
+    residual_ss = float(starred[k, k] - step @ starred[k, :k])
+    inverse = T @ starred_inverse @ T.T
+
+    # What is left of a true zero is this arithmetic's own rounding.
+    weight, spreads = 1 + np.abs(b).sum(), np.sqrt(inverse.diagonal())
+    is_zero = np.abs(b) <= PRECISE_NOISE * weight * spreads * spreads.sum()
+    if abs(residual_ss) <= PRECISE_NOISE * weight**2:
+        residual_ss = 0.0
+    return Solution(b, (b, b_low), inverse, residual_ss).with_zeros(is_zero)
 
 
-def to_float(fixed_point: Array) -> Array:
-    return fixed_point.astype(float) / float(ONE)
-
-
-def to_fixed_point(values: Array) -> Array:
-    return np.asarray(np.frompyfunc(int, 1, 1)(values * float(ONE)))
-
-
-def solve(
-    gram: Array,
-    names: Sequence[str],
-    scale: Array,
-    ones: int | None,
-    tolerance: float = RANK_TOLERANCE,
-) -> Solution:
-    """Solve from the fixed-point [X y]'[X y]. `scale` and `ones` serve to word a relation."""
-    k = len(names)
-    lengths = np.sqrt(to_float(gram.diagonal()))
-    table = gram.copy()
-    upper = np.triu_indices(k + 1)
-    for j in range(k):
-        column = np.concatenate([table[:j, j], table[j, j:]])
-        c, pivot = to_float(column[:j]), column[j]
-        limit = round_off(lengths[j], c, lengths[:j], tolerance)
-        if math.sqrt(abs(pivot) / ONE) <= limit:
-            c[np.abs(c) * lengths[:j] <= 100 * limit] = 0.0
-            raise collinearity_error(c * scale[:j] / scale[j], names, ones)
-        if pivot < 0:
+def _orthonormalising(xtx: Array, round_off: Array, columns: RelatedColumns) -> Array:
+    """The upper triangular T with T'X'XT = I, to the accuracy of float64."""
+    T = np.eye(len(xtx))
+    for j in range(len(xtx)):
+        projections = xtx[j, :j] @ T[:j, :j]
+        T[:j, j] = -T[:j, :j] @ projections
+        residual_ss = xtx[j, j] - projections @ projections
+        if abs(residual_ss) <= (round_off @ np.abs(T[:, j])) ** 2:
+            raise collinearity_error(T[: j + 1, : j + 1], round_off[: j + 1], columns)
+        if residual_ss < 0:
             raise DataError(
-                f"No data have these cross products: X'X is not positive definite at {names[j]}. "
-                "Look for a mistyped entry, or copy more digits."
+                "No data have these cross products: X'X is not positive definite at "
+                f"{columns.names[j]}. Look for a mistyped entry, or copy more digits."
             )
-        ratios = (column << BITS) // pivot
-        table[upper] -= (column[upper[0]] * ratios[upper[1]]) >> BITS  # the table is symmetric
-        table[:j, j], table[j, j:] = ratios[:j], ratios[j:]
-        table[j, j] = -(ONE << BITS) // pivot
-
-    inverse = np.triu(-to_float(table[:k, :k]))
-    inverse += np.triu(inverse, 1).T
-    # The last bits are this arithmetic's own rounding. Clearing them leaves true zeros as zeros.
-    roots = np.sqrt(inverse.diagonal())
-    inverse[np.abs(inverse) < 2.0**-130 * np.outer(roots, roots)] = 0.0
-    table[:k, k][np.abs(to_float(table[:k, k])) < 2.0**-130 * roots] = 0
-    b = to_float(table[:k, k])
-    b_low = to_float(table[:k, k] - to_fixed_point(b))
-    return Solution(b, (b, b_low), inverse, table[k, k] / ONE, swept=True)
+        T[:, j] /= np.sqrt(residual_ss)
+    return T

@@ -14,7 +14,7 @@ from ols_widgets.core.solver.precision import EPSILON, epsilon_of
 from ols_widgets.errors import DataError
 from ols_widgets.names import listing
 
-Names = Iterable[object] | None
+GivenNames = Iterable[object] | None
 
 _UNLABELLED = Sample()
 _FLOAT64 = np.dtype(float)
@@ -51,7 +51,7 @@ def _is_plain(values: object) -> bool:
     return type(values) is np.ndarray and values.dtype is _FLOAT64
 
 
-def described(X: Any, y: Any, names: Names) -> tuple[Array, Array, Names, Sample]:
+def described(X: Any, y: Any, names: GivenNames) -> tuple[Array, Array, GivenNames, Sample]:
     """X, y, the names of the columns, and all else that their labels and types say."""
     if _is_plain(X) and _is_plain(y):
         return X, y, names, _UNLABELLED
@@ -90,7 +90,7 @@ def _as_stored(given: Any, what: str) -> tuple[Array, list[float]]:
     return numbers(given, what), [epsilon_of(dtype) for dtype in dtypes]
 
 
-def _names(names: Names, labels: list[str] | None) -> Names:
+def _names(names: GivenNames, labels: list[str] | None) -> GivenNames:
     """`names` may rename labelled columns, but not give one column the label of another."""
     if names is None or labels is None:
         return labels if names is None else names
@@ -125,7 +125,7 @@ def _positions(labels: list[str], names: Sequence[str], what: str) -> list[int]:
     return [places[name] for name in names]
 
 
-def in_one_order(xtx: Any, xty: Any, names: Names) -> tuple[Any, Any, Names]:
+def in_one_order(xtx: Any, xty: Any, names: GivenNames) -> tuple[Any, Any, GivenNames]:
     """X'X and X'y with their entries in the order of the columns of X'X, and those names."""
     labels = _column_labels(xtx) if _is_frame(xtx) else None
     if _is_frame(xty) and _is_pandas(xty):

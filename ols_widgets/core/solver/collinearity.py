@@ -48,9 +48,8 @@ def _needed_terms(T: Array, round_off: Array) -> Array:
     """The earlier columns that are in the relation. Others' weights are round-off."""
     weights = np.abs(T[:, -1])
     shares = weights * round_off
-    own_parts = weights[:-1] / np.hypot.reduce(
-        T[:-1, :-1], axis=1
-    )  # that no other can stand in for
+    # The length of the part of each term that no other column can stand in for.
+    own_parts = weights[:-1] / np.hypot.reduce(T[:-1, :-1], axis=1)
     return np.flatnonzero((own_parts > 4 * shares.sum()) | (shares[:-1] > 0.01 * shares.max()))
 
 

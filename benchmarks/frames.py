@@ -1,8 +1,4 @@
-"""Frames, influence, simulation and files, each beside what a user would pick instead."""
-
-import tempfile
-from functools import partial
-from pathlib import Path
+"""Frames, influence and simulation, each beside what a user would pick instead."""
 
 import numpy as np
 import pandas as pd
@@ -56,13 +52,6 @@ def main() -> None:
         lambda: replicate(ols.fit(X, y), noise),
         lambda: [(fit.params, fit.scale) for fit in (sm.OLS(e, X).fit() for e in noise.T)],
     )
-    with tempfile.TemporaryDirectory() as folder:
-        for rows, columns in (750_000, 10), (15_000, 500):
-            path = Path(folder, "clean.csv")
-            table = pd.DataFrame(rng.normal(50, 10, (rows, columns)).round(3)).add_prefix("v")
-            table.to_csv(path, index=False)
-            what = f"`read`, {path.stat().st_size / 1e6:.0f} MB in {columns} columns"
-            compare(what, "`read_csv`", partial(ols.read, path), partial(pd.read_csv, path))
 
     sizes = [10**3, 10**4, 10**5, 10**6]
     header("Fit and `influence()`, k = 3", *(f"n = {n:,}" for n in sizes))

@@ -1,136 +1,153 @@
 """Text whose columns are set apart by spaces."""
 
 import re
-from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from statistics import mode
 
 import numpy as np
 
+from ols_widgets.errors import AmbiguousFile
 from ols_widgets.files.numerals import numeral
+from ols_widgets.names import listing
 
-_TOKEN = re.compile(r"""(?:"[^"]*"|'[^']*')(?=[ \t]|$)|[^ \t]+""")
-_GAP = re.compile(r"[ \t]{2,}|\t")
-_SAMPLE = 2000
+GAP = re.compile(r"[ \t]{2,}|\t")
+_TOKEN = re.compile(r"""(?:"(?:[^"]|"")*"|'[^']*')(?=[ \t]|$)|[^ \t]+""")
+_PHRASE = re.compile(r"[^ ]+(?: [^ ]+)*")
+_SAMPLE = 500
+
+Spans = list[tuple[int, int]]
+Cut = Callable[[str], list[str]]
 
 
-def split_aligned(lines: list[str]) -> list[list[str]]:
-    """The cells of each line. A line that is no part of the table is one cell.
-
-    Any space ends a cell if that gives all rows one width. Otherwise cells hold spaces or are
-    blank, and wide gaps or the position on the line tell the columns apart.
-    """
-    above, data = data_lines(lines)
-    if not data:
-        return [_phrases(line) if _GAP.search(line) else _tokens(line) for line in lines]
-    spans = _spans(data) if any(_GAP.search(line.rstrip()) for line in data) else []
-    tokens, phrases = ({len(split(line)) for line in data} for split in (_tokens, _phrases))
-    even_phrases = len(phrases) == 1 and phrases != {1}
-    named = {len(_phrases(above))} == phrases and {len(_tokens(above))} != tokens
-    has_blanks = {len(spans)} == tokens and not all(all(_place(x, spans) or []) for x in data[:200])
-    if even_phrases and (named or (len(tokens) > 1 and len(spans) <= min(phrases))):
-        width, splits = min(phrases), [_phrases]
-    elif len(spans) < 2 or (len(tokens) == 1 and not has_blanks):
-        width = Counter(len(_tokens(line)) for line in data).most_common(1)[0][0]
-        splits = [_tokens, _phrases]
-    else:
-        width, splits = len(spans), []
-
-    is_padded = all(_GAP.search(line.strip()) for line in data) and min(phrases) > 1
+def separated(text: str, separator: str, header_row: int | None) -> str:
+    """The text with a separator between its cells. A line outside the table is one cell."""
+    lines = text.split("\n")
+    above, data = _data_lines(lines[:_SAMPLE])
+    by_position = partial(_placed, _spans(data) if any(map(GAP.search, data)) else [])
+    cut = _best_cut(above, data, by_position)
+    width = mode(len(cut(line)) for line in data)
+    is_padded = all(GAP.search(line) for line in data)
 
     def cells(line: str) -> list[str]:
-        parts = _tokens(line)
-        if line.startswith("# ") and len(parts) != width:  # NumPy writes its header as a comment.
-            return parts[1:] if line == above and len(parts) == width + 1 else [line]
-        is_wordy = is_padded and not _GAP.search(line) and 2 * _count_numbers(parts) <= len(parts)
-        if is_wordy and not (line == above and len(parts) in (width, width - 1)):
-            return [line]
-        for split in splits:
-            if len(found := parts if split is _tokens else split(line)) == width:
-                return found
-        if len(spans) == width and (placed := _place(line, spans)):
-            return placed
-        if line == above and len(parts) == width:
-            return parts
-        if len(_phrases(line)) == width:
-            return _phrases(line)
-        lacks_row_names = line == above and len(parts) == width - 1
-        return parts if lacks_row_names or 2 * _count_numbers(parts) >= len(parts) else [line]
+        if line == above != "":
+            return _names(line, width, by_position) or _unnamed(line, width, header_row)
+        for way in (cut, _phrases, by_position):
+            if len(found := way(line)) == width:
+                return [line] if is_padded and _is_prose(line) else found
+        return [line] if _is_prose(line) else tokens(line)
 
-    return [cells(line) for line in lines]
+    return "\n".join(separator.join(cells(line)) for line in lines)
 
 
-def data_lines(lines: list[str]) -> tuple[str, list[str]]:
-    """The line of words above the numbers, and a sample of the lines that hold them."""
-    shapes = [(len(parts), _count_numbers(parts)) for parts in map(_tokens, lines[:_SAMPLE])]
-    counts = Counter(shape for shape in shapes if shape[1])
-    if not counts:
-        return "", []
-    usual = max(counts, key=lambda shape: (counts[shape], shape[1]))
-    first, last = shapes.index(usual), len(shapes) - shapes[::-1].index(usual)
-
-    def is_row(i: int) -> bool:
-        count = shapes[i][1]
-        return count >= max(usual[1] - 1, 2) or (2 * count >= usual[1] and "  " in lines[i].strip())
-
-    while first and is_row(first - 1):
-        first -= 1
-    while last < len(shapes) and is_row(last):
-        last += 1
-    words = [lines[i] for i in range(first) if not shapes[i][1] and re.search(r"[^\W_]", lines[i])]
-    return "".join(words[-1:]), [lines[i] for i in range(first, last) if shapes[i][1]]
+def _data_lines(lines: list[str]) -> tuple[str, list[str]]:
+    """The line of words above the numbers, and the lines that hold them."""
+    counts = [count_numbers(tokens(line)) for line in lines]
+    if not any(counts):
+        return "", [line for line in lines if line.strip()] or [""]
+    usual = mode(sorted(filter(None, counts), reverse=True))
+    rows = [i for i, line in enumerate(lines) if counts[i] and not _is_prose(line)]
+    rows = [i for i in rows if 2 * counts[i] >= usual and not re.match(r"\s*\S+: ", lines[i])]
+    rows = rows or [i for i, count in enumerate(counts) if count == usual]
+    words = [i for i in range(rows[0]) if not counts[i] and re.search(r"[^\W_]", lines[i])]
+    return lines[words[-1]] if words else "", [lines[i] for i in rows]
 
 
-def _tokens(line: str) -> list[str]:
-    return [unquoted(token) for token in _TOKEN.findall(line)]
+def _best_cut(above: str, data: list[str], by_position: Cut) -> Cut:
+    """At every space, at wide gaps only, or by position: the first that gives even rows.
+
+    One that also fits the header comes first, and so does position where it shows blank cells.
+    """
+    widths = {cut: {len(cut(line)) for line in data} for cut in (tokens, _phrases, by_position)}
+    even = [cut for cut, found in widths.items() if len(found) == 1 and min(found) > 1]
+    has_blanks = by_position in even and not all(all(by_position(line)) for line in data)
+    if has_blanks and widths[by_position] == widths[tokens]:
+        return by_position
+    named = [cut for cut in even if cut is not by_position and {len(cut(above))} == widths[cut]]
+    return [*named, *even, tokens if count_numbers(tokens(data[0])) or above else _phrases][0]
+
+
+def _names(line: str, width: int, by_position: Cut) -> list[str]:
+    """The header's cells. Where they stand counts for more than how many words they have."""
+    words = tokens(line)
+    if words[0] == "#" and len(words) == width + 1:  # NumPy writes its header as a comment.
+        return words[1:]
+    placed = by_position(line)
+    if len(placed) == width and GAP.search(line):
+        return placed
+    for found in (_phrases(line), words):
+        if len(found) == width and found[0] != "#":
+            return found
+    is_plain = words[0] != "#" and len(_phrases(line)) in (1, len(words))
+    return words if is_plain and len(words) == width - 1 else []  # R does not name row labels.
+
+
+def _unnamed(line: str, width: int, header_row: int | None) -> list[str]:
+    """A line above the numbers that does not name them all: a title, or else a question."""
+    names = _phrases(line.lstrip("# "))
+    if header_row is not None or not 1 < len(names) < width:
+        return [line]
+    first, last = (dict(enumerate(names, start)) for start in (1, width - len(names) + 1))
+    raise AmbiguousFile(
+        f"It has {width} columns, and it is not clear which of them {listing(names)} name. Pass "
+        f"header_row=0 and, if they are the last ones, rename={last}.",
+        {
+            "They name the last columns": {"header_row": 0, "rename": last},
+            "They name the first columns": {"header_row": 0, "rename": first},
+            "They name no columns": {"header_row": 0},
+        },
+    )
+
+
+def _is_prose(line: str) -> bool:
+    if GAP.search(line):
+        return False
+    words = tokens(line)
+    return 2 * count_numbers(words) <= len(words) and count_numbers(words[-2:]) < 2
+
+
+def tokens(line: str) -> list[str]:
+    is_simple = line.isascii() and '"' not in line and "'" not in line
+    return line.split() if is_simple else _TOKEN.findall(line)
 
 
 def _phrases(line: str) -> list[str]:
-    return [unquoted(phrase) for phrase in _GAP.split(line.strip())]
+    return GAP.split(line.strip(" \t"))
 
 
-def unquoted(text: str) -> str:
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] in "'\"" else text
+def count_numbers(cells: list[str]) -> int:
+    return sum(numeral(cell.strip("\"'")) is not None for cell in cells)
 
 
-def _count_numbers(parts: list[str]) -> int:
-    return sum(numeral(part) is not None for part in parts)
-
-
-def _spans(lines: list[str]) -> list[tuple[int, int]]:
+def _spans(lines: list[str]) -> Spans:
     """Where the columns start and end: between the positions that are blank in every line."""
     lines = [line.expandtabs() for line in lines]
     used = np.zeros(max(map(len, lines)) + 2, bool)
     for line in lines:
         for token in _TOKEN.finditer(line):
             used[token.start() + 1 : token.end() + 1] = True
-    edges = np.flatnonzero(np.diff(used)).tolist()
-    spans: list[tuple[int, int]] = []
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
+    spans: Spans = []
+    for start, end in np.flatnonzero(np.diff(used)).reshape(-1, 2).tolist():
         # The space in "New York" and "San José" may line up by chance.
         if spans and start == spans[-1][1] + 1:
-            pairs = [
-                (line[spans[-1][0] : start].strip(), line[start:end].strip()) for line in lines
-            ]
-            if not all(map(all, pairs)) and not any(_count_numbers([*pair]) for pair in pairs):
+            halves = [line[a:b].strip() for line in lines for a, b in (spans[-1], (start, end))]
+            if not all(halves) and not count_numbers(halves):
                 start = spans.pop()[0]
         spans.append((start, end))
     return spans
 
 
-def _place(line: str, spans: list[tuple[int, int]]) -> list[str] | None:
-    """A line's cells by their position, or None if it runs across the columns."""
-    cells: list[list[str]] = [[] for _ in spans]
-    for phrase in re.finditer(r"[^ ]+(?: [^ ]+)*", line.expandtabs()):
-        pieces = [(phrase.group(), *phrase.span())]
-        if sum(a < phrase.end() and phrase.start() < b for a, b in spans) > 1:
-            tokens = _TOKEN.finditer(phrase.string, *phrase.span())
-            pieces = [(token.group(), *token.span()) for token in tokens]
-        for text, start, end in pieces:
-            overlaps = [min(end, b) - max(start, a) for a, b in spans]
-            if sum(overlap > 0 for overlap in overlaps) > 1:
-                return None
-            cells[overlaps.index(max(overlaps))].append(unquoted(text))
-    is_prose = not _GAP.search(line.strip()) and not line.startswith(" ")
-    words = _tokens(line)
-    if is_prose and 2 * _count_numbers(words) < len(words) and not all(cells):
-        return None
-    return [" ".join(cell) for cell in cells]
+def _placed(spans: Spans, line: str) -> list[str]:
+    """A line's cells by their position, or none if it runs across the columns."""
+    cells = [""] * len(spans)
+    for phrase in _PHRASE.finditer(line.expandtabs()) if spans else ():
+        is_wide = sum(a < phrase.end() and phrase.start() < b for a, b in spans) > 1
+        taken = set()
+        for part in _TOKEN.finditer(phrase.string, *phrase.span()) if is_wide else [phrase]:
+            overlaps = [min(part.end(), b) - max(part.start(), a) for a, b in spans]
+            j = overlaps.index(max(overlaps))
+            if sum(overlap > 0 for overlap in overlaps) > 1 or (cells[j] and j not in taken):
+                return []
+            cells[j] = f"{cells[j]} {part[0]}".lstrip()
+            taken.add(j)
+    return cells

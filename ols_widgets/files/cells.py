@@ -1,220 +1,155 @@
-"""A file's cells: which are numbers, words or missing, and what a column of them comes to."""
+"""A file's cells, column by column: which are numbers, words, missing or blank."""
 
-import datetime
 import re
-from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from ols_widgets.core.arrays import Array
-from ols_widgets.errors import AmbiguousFile
 from ols_widgets.files.numerals import Numeral, numeral
-from ols_widgets.files.options import Findings, Options, check_cells
-from ols_widgets.names import tidy
+from ols_widgets.files.options import Options
+from ols_widgets.names import listing, tidy
 
 BLANK, MISSING, NUMBER, WORD = range(4)
 
 # Missing in any column. Among numbers more marks are safe: "None" and "ND" can be categories.
-MARKS = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", ".", "..", "?", "-"}
+MARKS = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", ".", "..", "?", "-"}
 _MARK_AMONG_NUMBERS = re.compile(
-    r"\(?n[./]?[ad]\.?\)?|k\.a\.|s/d|н/д|nan|null|none|nil|missing|<na>|\\n|\.[a-z]"
-    r"|#(n/?[adv]|(div/0|value|ref|num|name|null)[!?])|[$€£]?[-.–—−…?*:_]+"
+    r"\(?n[./]? ?[ad]\.?\)?|k\. ?a\.|s/d|н/д|nan|null|none|nil|missing|<na>|\\n|\.[a-z]"
+    r"|#(n/?[adv]|(div/\d|value|ref|num|name|null)[!?])|[$€£]? *[-.–—−…?*:_]+",
+    re.IGNORECASE,
 )
-_TRUTH = {"true": True, "false": False}
+_BLANK_OR_RULED = re.compile(r"|```.*|(?=.*[-=_─]{3})[-=_─+|: ]+")
+_LONE_ZERO = re.compile(rb"0(?<!\d0)(?=[.,])")
+_SHAPE = bytes.maketrans(b"0123456789\xff", b"11111111110")
 
 
 @dataclass(frozen=True)
 class Column:
-    """Each row's place in a list of different cells, and the kind and reading of each of those."""
+    """The kind of each cell, and its value if it is a number.
 
-    codes: Array
-    cells: list[Any]
+    The cells in the rows `at` came as text. Each has a code, which is its place among the `shapes`
+    (the different texts, with 1 for every digit) and among their `numerals`.
+    """
+
     kinds: Array
+    values: Array
+    at: Array
+    cells: Array
+    codes: Array
+    shapes: list[str]
     numerals: list[Numeral | None]
 
-    def take(self, rows: Array) -> "Column":
-        return replace(self, codes=self.codes[rows])
-
-    def used(self, kind: int) -> list[int]:
-        """The places of the cells of one kind that occur."""
-        occurs = np.bincount(self.codes, minlength=len(self.cells)) > 0
-        return np.flatnonzero(occurs & (self.kinds == kind)).tolist()
-
-    @property
+    @cached_property
     def is_numeric(self) -> bool:
-        counts = np.bincount(self.kinds[self.codes], minlength=4)
-        return bool(counts[NUMBER] >= counts[WORD])
+        return bool(np.count_nonzero(self.kinds == NUMBER) >= np.count_nonzero(self.kinds == WORD))
 
-    def written(self) -> list[tuple[str, Numeral]]:
-        """The numbers that came as text."""
-        pairs = ((self.cells[i], self.numerals[i]) for i in self.used(NUMBER))
-        return [(cell, number) for cell, number in pairs if number and isinstance(cell, str)]
+    def take(self, rows: Array) -> "Column":
+        """The column in these rows, which ascend."""
+        part: slice | Array
+        kept: slice | Array
+        if rows[-1] - rows[0] < len(rows):  # Without gaps, nothing need be copied.
+            part, places = slice(rows[0], rows[-1] + 1), self.at - rows[0]
+            kept = slice(*places.searchsorted([0, len(rows)]))
+        else:
+            part, places = rows, rows.searchsorted(self.at)
+            kept = rows.take(places, mode="clip") == self.at
+        texts = {"at": places[kept], "cells": self.cells[kept], "codes": self.codes[kept]}
+        return replace(self, kinds=self.kinds[part], values=self.values[part], **texts)
+
+    @cached_property
+    def written(self) -> list[Numeral]:
+        """The ways in which its numbers are written."""
+        codes = np.flatnonzero(np.bincount(self.codes[self.kinds[self.at] == NUMBER]))
+        return [number for code in codes if (number := self.numerals[code])]
+
+    def rows(self, test: Callable[[Numeral], object]) -> Array:
+        """The rows of the numbers that are written in a certain way."""
+        passes = np.array([bool(number and test(number)) for number in self.numerals], bool)
+        rows = self.at[passes[self.codes]]
+        return rows[self.kinds[rows] == NUMBER]
+
+    def text(self, row: int) -> str:
+        i = self.at.searchsorted(row)
+        if i < len(self.at) and self.at[i] == row:
+            return " ".join(tidy(self.cells[i]).split())
+        return f"{self.values[row]:.15g}" if self.kinds[row] else ""
+
+
+def make_column(values: Array, at: Array, cells: Array, options: Options) -> Column:
+    """A column from its numbers so far, which it fills in, and the texts in the rows `at`.
+
+    A million prices have only a few shapes, so each shape is judged once.
+    """
+    raw = _LONE_ZERO.sub(b"\xff", "\0".join(cells.tolist()).encode(errors="replace")).translate(
+        _SHAPE
+    )
+    codes, distinct = pd.factorize(np.array(raw.split(b"\0")[: len(cells)], object))
+    shapes = [_without_flag(shape.decode(), options.flags) for shape in distinct]
+    numerals = [numeral(shape) if any(map(str.isdigit, shape)) else None for shape in shapes]
+    values[at] = np.nan
+    for code, number in enumerate(numerals):
+        if number:
+            alike = np.flatnonzero(codes == code)
+            values[at[alike]] = number.values(cells[alike].tolist())
+    kinds = ~np.isnan(values) * np.int8(NUMBER)
+    kinds[at] = np.array(list(map(_kind, shapes, numerals)), np.int8)[codes]
+    if options.missing:
+        named = at[[tidy(cell) in options.missing for cell in cells]]
+        kinds[named], values[named] = MISSING, np.nan
+    return Column(kinds, values, at, cells, codes, shapes, numerals)
+
+
+def _without_flag(shape: str, flags: tuple[str, ...]) -> str:
+    for flag in flags:
+        bare = shape.rstrip().removesuffix(flag)
+        if numeral(bare) or _MARK_AMONG_NUMBERS.fullmatch(bare.strip()):
+            return bare
+    return shape
+
+
+def _kind(shape: str, number: Numeral | None) -> int:
+    if number:
+        return NUMBER
+    if _BLANK_OR_RULED.fullmatch(shape := tidy(shape)):
+        return BLANK
+    return MISSING if _MARK_AMONG_NUMBERS.fullmatch(shape) else WORD
+
+
+def proven_marks(columns: Iterable[Column]) -> set[str]:
+    """The decimal marks that some number in these columns must have."""
+    written = [number for column in columns if column.is_numeric for number in column.written]
+    return {number.mark for number in written if number.mark and not number.doubtful}
 
 
 class Grid:
-    """The rows of a sheet or text file, padded to one width, with the kind of every cell."""
+    """The columns of a sheet or a text file, and the number of cells in each row.
 
-    def __init__(self, rows: list[list[Any]], options: Options, separator: str | None = None):
-        self.separator = separator
-        self.lengths = np.fromiter(map(len, rows), int, len(rows))
-        width = self.lengths.max(initial=0)
-        check_cells(len(rows), width)
-        cells = np.full((len(rows), width), "", dtype=object)
-        for i, row in enumerate(rows):
-            cells[i, : len(row)] = row
-        marks = {str(mark).strip() for mark in options.missing}
-        self.columns = [_column(column, marks) for column in cells.T]
-        self.kinds = np.empty(cells.shape, np.int8)
-        for j, column in enumerate(self.columns):
-            self.kinds[:, j] = column.kinds[column.codes]
-        for i in np.flatnonzero((self.kinds != NUMBER).all(1) & self.kinds.any(1)).tolist():
-            line = "".join(self.texts(i))
-            if "```" in line or (not line.strip("-=_+|:─ ") and max(map(len, self.texts(i))) > 2):
-                self.kinds[i] = BLANK  # A ruled line, or the fence around pasted text.
+    `parsed` holds the decimal mark of the columns in which pandas may have met one.
+    """
 
-    def texts(self, row: Any) -> list[str]:
-        """One row, as it would be shown."""
-        cells = (column.cells[column.codes[row]] for column in self.columns)
-        return [f"{c:.15g}" if isinstance(c, float) else " ".join(str(c).split()) for c in cells]
+    separator = ""
+    quotes_labels = False
 
-    def line(self, row: Any) -> str:
+    def __init__(self, columns: list[Column], lengths: Array, parsed: dict[int, str]) -> None:
+        self.columns, self.lengths, self.parsed = columns, lengths, parsed
+        self.kinds = np.array([column.kinds for column in columns]).T
+
+    def as_written(self, j: int) -> Column:
+        """A column with the text of every cell that has one."""
+        return self.columns[j]
+
+    def texts(self, row: int) -> list[str]:
+        return [column.text(row) for column in self.columns]
+
+    def line(self, row: int) -> str:
         """The start of a row, for a message."""
         text = " ".join(filter(None, self.texts(row)))
         return text if len(text) <= 50 else text[:49] + "…"
 
 
-def _column(cells: Array, marks: set[str]) -> Column:
-    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-    tidied = [tidy(cell) if type(cell) is str else cell for cell in distinct]
-    numerals = list(map(_numeral, tidied))
-    kinds = [
-        MISSING if cell in marks else NUMBER if number else _kind(str(cell))
-        for cell, number in zip(tidied, numerals, strict=True)
-    ]
-    return Column(codes, tidied, np.array(kinds, np.int8), numerals)
-
-
-def _numeral(cell: Any) -> Numeral | None:
-    if type(cell) is str:
-        return numeral(cell)
-    return Numeral(cell, cell) if type(cell) in (int, float) else None
-
-
-def _kind(text: str) -> int:
-    if not text:
-        return BLANK
-    return MISSING if _MARK_AMONG_NUMBERS.fullmatch(text.casefold().replace(" ", "")) else WORD
-
-
-def decimal_marks(columns: list[Column]) -> set[str]:
-    """The decimal marks that some number in these columns must have."""
-    return {
-        "." if number.comma is None else ","
-        for column in columns
-        if column.is_numeric
-        for _, number in column.written()
-        if number.point is None or number.comma is None
-    }
-
-
-def convert(
-    names: list[str],
-    columns: list[Column],
-    separator: str | None,
-    options: Options,
-    findings: Findings,
-) -> list[Any]:
-    """Each column as an array of numbers, or of words, or of numbers with the stray words kept."""
-    own = [decimal_marks([column]) for column in columns]
-    everywhere = set().union(*own)
-    arrays = []
-    for name, column, marks in zip(names, columns, own, strict=True):
-        if not column.is_numeric:
-            arrays.append(words(column, options))
-            continue
-        mark = options.decimal or _decimal_mark(
-            name, column, marks or everywhere, separator, findings
-        )
-        arrays.append(_numbers(name, column, mark, findings))
-    return arrays
-
-
-def _decimal_mark(
-    name: str, column: Column, marks: set[str], separator: str | None, findings: Findings
-) -> str | None:
-    """The mark for cells such as 1,234, which have two readings; None if there are none."""
-    written = column.written()
-    doubtful = [(text, n) for text, n in written if n.point != n.comma and None not in n[:2]]
-    if not doubtful:
-        return None
-    if len(marks) == 1:
-        return next(iter(marks))
-    text, number = doubtful[0]
-    if not marks and all(("," in other) == ("," in text) for other, _ in doubtful):
-        # Beside 950, the number 1,250 is unlikely to be one and a quarter.
-        hundreds = any(n.point == n.comma and 100 <= abs(n.point or 0) < 1000 for _, n in written)
-        if "," not in text and (separator == "," or not (hundreds or separator == ";")):
-            return "."
-        if "," in text and separator != ";" and (hundreds or number.unit in ("$", "£", "¥", "₹")):
-            findings.caution(f'{text} in {name} is read as {number.point:g} (decimal=".").', name)
-            return "."
-    raise AmbiguousFile(
-        f"{text!r} in column {name!r} is ambiguous: it could be {number.point:g} or "
-        f'{number.comma:g}. Pass decimal="." for the first, or decimal="," for the second.',
-        {f"{number.point:g}": {"decimal": "."}, f"{number.comma:g}": {"decimal": ","}},
-    )
-
-
-def _numbers(name: str, column: Column, mark: str | None, findings: Findings) -> Array:
-    values = np.full(len(column.cells), np.nan)
-    strays = column.used(WORD)
-    numerals = {i: number for i in column.used(NUMBER) if (number := column.numerals[i])}
-    units = Counter(number.unit for number in numerals.values() if number.unit)
-    unit = max(units, key=units.__getitem__, default="")
-    for i, (point, comma, own_unit) in numerals.items():
-        value = point if mark == "." or (mark is None and point is not None) else comma
-        # Beside 12%, a bare 0.13 could be on either scale.
-        if (
-            value is None
-            or own_unit not in ("", unit)
-            or (unit == "%" != own_unit and 0 < abs(value) < 1)
-        ):
-            strays.append(i)
-        else:
-            values[i] = value
-    if unit == "%":
-        findings.notes.append(f"{name} is in per cent: 12% is read as 12.")
-    if strays:
-        values = values.astype(object)
-        values[strays] = [column.cells[i] for i in strays]
-    return values[column.codes]
-
-
-def words(column: Column, options: Options) -> Any:
-    """A column that is not numbers: text, dates, or true and false."""
-    present = [column.cells[i] for i in column.used(WORD)]
-    cells = np.array(column.cells, dtype=object)
-    if all(str(cell).lower() in _TRUTH for cell in present) and not column.used(NUMBER):
-        truths = pd.array([_TRUTH.get(str(cell).lower()) for cell in cells], "boolean")[
-            column.codes
-        ]
-        return truths if truths.isna().any() else truths.to_numpy(bool)
-    marks = text_marks(present, options)
-    cells[[cell in marks for cell in cells]] = np.nan
-    if all(isinstance(cell, datetime.date) for cell in present) and not column.used(NUMBER):
-        cells[column.kinds != WORD] = np.nan
-        return pd.to_datetime(cells[column.codes], errors="coerce")
-    return cells[column.codes]
-
-
-def text_marks(present: list[Any], options: Options) -> set[str]:
-    """The marks for a missing value among these words. NA beside EU is a code, as is - beside +."""
-    marks = {"", *MARKS}
-    if all(len(word) == 2 and word.isupper() for word in map(str, present)):
-        marks.remove("NA")
-    if "+" in present:
-        marks.remove("-")
-    return marks | {str(mark).strip() for mark in options.missing}
+def row_numbers(rows: Array | list[int]) -> str:
+    return f"Row{'s' * (len(rows) > 1)} {listing((np.array(rows) + 1).tolist(), 5)}"

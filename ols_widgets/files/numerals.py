@@ -2,81 +2,85 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
-_CURRENCY = (
-    r"[A-Z]{0,3}[$¢£¤¥฿₠-₿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|MXN|SEK|NOK|DKK|PLN|CZK|RUB"
+import numpy as np
+
+from ols_widgets.core.arrays import Array
+
+_UNIT = (
+    r"%|[A-Z]{0,3}[$¢£¤¥฿₠-₿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|MXN|SEK|NOK|DKK|PLN|CZK|RUB"
     r"|Rs\.?|Rp\.?|kr\.?|zł|Kč|Ft|руб\.?|S/\.?|円|元"
 )
 _DRESSED = re.compile(
-    rf"([-+(]?) ?({_CURRENCY}|%)? ?([-+(]?) ?([.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eED][-+]?\d+)?)"
-    rf" ?(\)?) ?({_CURRENCY}|%)? ?([-)]?)"
+    rf"([-+(]?) ?({_UNIT})? ?([-+(]?) ?([.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eED][-+]?[0-9]+)?)"
+    rf" ?(\)?) ?({_UNIT})? ?([-)]?)"
 )
-# Most cells: digits with no mark, or with a point that cannot be grouping thousands.
-_PLAIN = re.compile(r"[-+]?(?![1-9]\d{0,2}\.\d{3}$)\d+(\.\d+)?(?:[eE][-+]?\d+)?")
-_THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-_SIGNS = {"": 1.0, "+": 1.0, "-": -1.0, "()": -1.0}
-_TYPOGRAPHY = str.maketrans("−–‐’", "---'")
-
-
-def _digits(decimal: str, group: str) -> re.Pattern[str]:
-    # Groups of three, or of two before the last three as in India.
-    whole = rf"\d*|[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+,\d{{3}}"
-    return re.compile(rf"({whole})(?:[{decimal}](\d*))?(?:[eED]([-+]?\d+))?")
-
-
-_WITH_POINT, _WITH_COMMA = _digits(".", ","), _digits(",", ".")
+# By decimal mark. Digits come in groups of three, or of two before the last three as in India.
+_DIGITS = {
+    mark: re.compile(
+        rf"(\d*|[1-9]\d{{0,2}}([{group}' ]\d{{3}})+|[1-9]\d?([{group}]\d\d)+,\d{{3}})"
+        rf"([{mark}]\d*)?([eED][-+]?\d+)?"
+    )
+    for mark, group in (".,", ",.")
+}
+_SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
+_AS_PYTHON = bytes.maketrans(b",D", b".e")
 
 
 class Numeral(NamedTuple):
-    """A value if the decimal mark is a point, and if it is a comma; None where it cannot be."""
+    """How a number is written.
 
-    point: float | None
-    comma: float | None
-    unit: str = ""
+    `mark` is the decimal mark that it implies, if any. A `doubtful` one, such as 1,234, may be a
+    thousand times as much, with that mark between groups. `span` is where the digits stand.
+    """
+
+    sign: int
+    span: slice
+    mark: str
+    doubtful: bool
+    unit: str
+
+    def values(self, cells: Iterable[str]) -> Array:
+        """The values of cells that differ only in their digits."""
+        raw = _normal("\0".join(cells) + "\0").encode("ascii", "replace")
+        letters = np.frombuffer(raw, np.uint8).reshape(-1, raw.index(0) + 1)
+        groups = b"' .,".replace(self.mark.encode(), b"")
+        digits = letters[:, self.span].tobytes().translate(_AS_PYTHON, groups)
+        return self.sign * np.frombuffer(digits, f"S{len(digits) // len(letters)}").astype(float)
 
 
+@lru_cache(4096)
 def numeral(text: str) -> Numeral | None:
-    """The readings of a cell, or None if it is not a number."""
-    if plain := _PLAIN.fullmatch(text):
-        value = float(text)
-        return Numeral(value, None if plain[1] else value)
-    if _THREE_DECIMALS.fullmatch(text):
-        return Numeral(float(text), float(text.replace(".", "")))
-    if not text.isascii():
-        if any(unicodedata.category(letter) == "No" for letter in text):
-            return None  # Normalising would make 102 of 10².
-        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
-    match = _DRESSED.fullmatch(text.strip())
+    """How a cell is written, or None if it is not a number."""
+    if not text.isascii() and "No" in map(unicodedata.category, text):
+        return None  # Normalising would make 102 of 10².
+    text = _normal(text)
+    match = _DRESSED.fullmatch(text, len(text) - len(text.lstrip()), len(text.rstrip()))
     if not match:
         return None
     first, before, second, digits, third, after, last = match.groups("")
     sign = _SIGNS.get(first + second + third + last)
-    if sign is None or (before and after):
+    marks = [mark for mark, style in _DIGITS.items() if style.fullmatch(digits)]
+    if not sign or not marks or (before and after):
         return None
-    point, comma = _value(_WITH_POINT, digits, sign), _value(_WITH_COMMA, digits, sign)
-    return None if point is None and comma is None else Numeral(point, comma, before + after)
+    written = [mark for mark in marks if mark in digits]
+    mark = marks[0] if len(marks) == 1 else "".join(written)
+    return Numeral(
+        sign, slice(*match.span(4)), mark, bool(written) and len(marks) > 1, before + after
+    )
 
 
-def _value(style: re.Pattern[str], digits: str, sign: float) -> float | None:
-    match = style.fullmatch(digits)
-    if not match:
-        return None
-    whole, fraction, exponent = match.groups("0")
-    if not whole.isdigit():
-        whole = "".join(filter(str.isdigit, whole))
-    return sign * float(f"0{whole}.{fraction}e{exponent}")
+def _normal(text: str) -> str:
+    """With plain digits, spaces and signs in place of wide and typeset ones."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", text).replace("’", "'").replace("−", "-").replace("–", "-")
 
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = re.compile(
-    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2})(?:[ T]\d\d?:\d\d.*)?"
-    r"|[12]\d{3}(?:[-/M](?:0\d|1[012])|[- :]?Q[1-4])|(?:Q[1-4][- ]|\d\d?/)[12]\d{3}"
-    rf"|(?:\d\d?[- ]?)?{_MONTH}[- ]?(?:\d\d?, )?(?:\d\d){{1,2}}",
-    re.IGNORECASE,
-)
-
-
-def is_date(text: str) -> bool:
-    """Whether a cell is written like a date, a month or a quarter."""
-    return bool(_DATE.fullmatch(text))
+def are_whole(values: Array) -> bool:
+    """Whether all are whole numbers, and small enough for their type to hold without rounding."""
+    most = 2 / np.finfo(values.dtype).eps if values.dtype.kind == "f" else np.inf
+    return bool((abs(values) < most).all() and (values == np.floor(values)).all())

@@ -1,12 +1,16 @@
 """What the user has settled about a file, and what reading it has to tell them."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from ols_widgets.errors import DataError
 
 MOST_BYTES = 200_000_000
 MOST_CELLS = 50_000_000
+_CHOICES = {
+    "decimal": (".", ","),
+    "percent": ("fraction", "number"),
+    "extra_value": ("label", "decimals"),
+}
 
 
 @dataclass(frozen=True)
@@ -16,14 +20,19 @@ class Options:
     sheet: str | int | None = None
     header_row: int | None = None
     last_row: int | None = None
+    total_row: bool | None = None
     decimal: str | None = None
+    percent: str | None = None
+    extra_value: str | None = None
     separator: str | None = None
     encoding: str | None = None
-    missing: tuple[Any, ...] = ()
+    missing: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.decimal not in (None, ".", ","):
-            raise DataError(f'decimal must be "." or ",", not {self.decimal!r}.')
+        for name, (one, other) in _CHOICES.items():
+            if (given := getattr(self, name)) not in (None, one, other):
+                raise DataError(f'{name} must be "{one}" or "{other}", not {given!r}.')
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
             raise DataError('separator must be one character, such as ";", "\\t" or " ".')
         for name, row in (("header_row", self.header_row), ("last_row", self.last_row)):
@@ -44,7 +53,7 @@ class Findings:
     cautions: list[str] = field(default_factory=list)
     column_cautions: dict[str, str] = field(default_factory=dict)
     aliases: dict[str, list[str]] = field(default_factory=dict)
-    value_labels: dict[str, dict[Any, str]] = field(default_factory=dict)
+    value_labels: dict[str, dict[object, str]] = field(default_factory=dict)
     variable_labels: dict[str, str] = field(default_factory=dict)
 
     def caution(self, sentence: str, column: str | None = None) -> None:
@@ -52,7 +61,16 @@ class Findings:
         if column is None:
             self.cautions.append(sentence)
         else:
-            self.column_cautions[column] = sentence
+            earlier = self.column_cautions.get(column, "")
+            self.column_cautions[column] = f"{earlier} {sentence}".lstrip()
+
+
+def check_bytes(size: int) -> None:
+    if size > MOST_BYTES:
+        raise DataError(
+            f"It is too large: the limit is {MOST_BYTES // 10**6} MB, also once unpacked. Save the "
+            "rows and columns that you need as a smaller CSV file."
+        )
 
 
 def check_cells(rows: int, columns: int) -> None:

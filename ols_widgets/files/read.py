@@ -1,171 +1,126 @@
 """A user's file as a DataFrame."""
 
-import difflib
-import io
-import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ols_widgets.errors import DataError
-from ols_widgets.files.numerals import numeral
-from ols_widgets.files.options import MOST_BYTES, Findings, Options
+from ols_widgets.files.numerals import are_whole, numeral
+from ols_widgets.files.options import Findings, Options
+from ols_widgets.files.packages import R_SUFFIXES, READERS, package_frame, r_frame
+from ols_widgets.files.source import Source, contents, name_of, unpacked
 from ols_widgets.files.table import table
-from ols_widgets.files.totals import without_totals
+from ols_widgets.files.text import text_grid
+from ols_widgets.files.totals import frame_totals
+from ols_widgets.files.workbook import sheet_grid
 from ols_widgets.names import listing
 
-_PACKAGES = {
-    ".dta": "read_dta",
-    ".sav": "read_sav",
-    ".zsav": "read_sav",
-    ".por": "read_por",
-    ".sas7bdat": "read_sas7bdat",
-    ".xpt": "read_xport",
-}
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MISSING_CODES = (-99, -999, -9999, -99999)
 
 
 def read(
-    path: str | os.PathLike[str] | IO[bytes],
+    path: Source,
     *,
     sheet: str | int | None = None,
+    member: str | None = None,
     header_row: int | None = None,
     last_row: int | None = None,
     total_row: bool | None = None,
     decimal: str | None = None,
+    percent: str | None = None,
+    extra_value: str | None = None,
     missing: str | float | Iterable[str | float] | None = (),
+    flags: str | Iterable[str] | None = (),
     rename: Mapping[Any, str] | None = None,
     separator: str | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """The table in a CSV, text, Excel, Stata, SPSS or SAS file, with its numbers as numbers.
+    """The table in a CSV, text, Excel, Stata, SPSS, SAS, R or zip file, with numbers as numbers.
 
-    `path` may also be a binary file object with a `name`. What was left out or assumed is listed
-    in `attrs["notes"]`. The other arguments are needed only when a message asks for one. Rows,
-    columns and sheets count from 1, as in a spreadsheet.
+    `path` may also be an https address, or a binary file object with a `name`. What was left out
+    or assumed is listed in `attrs["notes"]`. The other arguments are needed only when a message
+    asks for one. Rows, columns and sheets count from 1, as in a spreadsheet.
 
-    sheet: the name or number of a workbook's sheet.
+    sheet: the name or number of a workbook's sheet, or of an R file's data frame.
+    member: the name of a file in a zip.
     header_row: the row with the names, or 0 if there is none.
     last_row: the row where the table ends.
     total_row: True to leave out a row that may be a total, False to keep it.
     decimal: the decimal mark, "." or ",".
+    percent: "fraction" to read 14% as 0.14, or "number" to read it as 14.
+    extra_value: in rows one longer than the header, the first "label" or the last "decimals".
     missing: further marks for a missing value, such as [-999, "refused"].
+    flags: what to pass over after a number, such as ["p", "e"] for "13 p".
     rename: new names for columns, by position or name, such as {3: "price"}.
     separator, encoding: those of a text file, such as ";" and "cp1252".
     """
-    marks = () if missing is None else (missing,) if np.isscalar(missing) else tuple(missing)  # type: ignore[arg-type]
-    options = Options(sheet, header_row, last_row, decimal, separator, encoding, marks)
-    name, file, place = _open(path)
-    findings = Findings()
+    options = Options(
+        sheet=sheet,
+        header_row=header_row,
+        last_row=last_row,
+        total_row=None if total_row is None else bool(total_row),
+        decimal=decimal,
+        percent=percent,
+        extra_value=extra_value,
+        separator=separator,
+        encoding=encoding,
+        missing=_texts(missing),
+        flags=_texts(flags),
+    )
+    name, findings = name_of(path), Findings()
     try:
-        with file:
-            frame = _parse(file, place, Path(name).suffix.lower(), options, findings)
-        frame = without_totals(frame, None if total_row is None else bool(total_row), findings)
-        frame = _finish(
-            frame, _renamed(list(frame.columns), rename or {}, findings), marks, findings
-        )
+        frame = _frame(*unpacked(name, contents(path), member), options, findings)
+        names = _renamed(list(frame.columns), rename or {}, findings)
     except DataError as error:
         error.args = (f"{name}: {error}",)
         raise
+    columns = [_finished(names[j], c, options, findings) for j, (_, c) in enumerate(frame.items())]
+    frame = pd.DataFrame(dict(enumerate(columns)), copy=False).set_axis(names, axis=1)
     frame.attrs = {key: value for key, value in vars(findings).items() if value or key == "notes"}
     return frame
 
 
-def _open(source: Any) -> tuple[str, BinaryIO, Path | None]:
-    """The name, the contents and, unless it is an upload, the path of a file."""
-    if hasattr(source, "read"):
-        name = Path(str(getattr(source, "name", "The file"))).name
-        if source.seekable():
-            _check_size(name, source.seek(0, os.SEEK_END))
-            source.seek(0)
-        raw = source.read(MOST_BYTES + 1)
-        _check_size(name, len(raw))
-        return name, io.BytesIO(raw.encode() if isinstance(raw, str) else raw), None
-    if not isinstance(source, str | os.PathLike):
-        raise DataError(f"ols.read needs the name of a file, not a {type(source).__name__}.")
-    if "://" in str(source):
-        raise DataError("ols.read opens files on this computer. Download the file first.")
-    path = Path(source).expanduser()
-    try:
-        if path.exists() and not path.is_file():
-            raise DataError(f"{path} is not a file. If it is a folder, name a file in it.")
-        _check_size(path.name, path.stat().st_size)
-        return path.name, path.open("rb"), path
-    except FileNotFoundError:
-        files = {other.name.lower(): other.name for other in path.parent.glob("*")}
-        near = [files[key] for key in difflib.get_close_matches(path.name.lower(), files)]
-        advice = f"Did you mean {listing(near)}?" if near else "Check the name, or upload it there."
-        raise DataError(
-            f"There is no file {path.name!r} in {path.parent.absolute()}. {advice}"
-        ) from None
-    except OSError as error:
-        raise DataError(
-            f"{path.name} cannot be opened ({error.strerror}). If it is open in Excel, close it."
-        ) from None
+def _texts(given: Any) -> tuple[str, ...]:
+    marks = () if given is None else (given,) if np.isscalar(given) else given
+    return tuple(str(mark).strip() for mark in marks)
 
 
-def _check_size(name: str, size: int) -> None:
-    if size > MOST_BYTES:
-        raise DataError(
-            f"{name} is too large: it has {size / 1e6:,.0f} MB, and the limit is "
-            f"{MOST_BYTES // 10**6} MB. Save the rows and columns that you need as a smaller file."
-        )
-
-
-def _parse(
-    file: BinaryIO, path: Path | None, suffix: str, options: Options, findings: Findings
-) -> pd.DataFrame:
-    """Each kind of file loads only its own library."""
-    start = file.read(4)
-    file.seek(0)
-    if not start:
+def _frame(name: str, raw: bytes, options: Options, findings: Findings) -> pd.DataFrame:
+    suffix = Path(name).suffix.lower()
+    if not raw:
         raise DataError("It is empty.")
-    if start in _WORKBOOK_STARTS:
-        from ols_widgets.files.workbook import sheet_grid
-
-        return table(sheet_grid(file.read(), options, findings), options, findings)
-    if suffix in _PACKAGES:
-        from ols_widgets.files.packages import package_frame
-
-        return package_frame(file.read(), _PACKAGES[suffix], options, findings)
-    from ols_widgets.files.large import read_tidy
-    from ols_widgets.files.text import as_utf8, dialect, text_grid
-
-    frame = None if options.encoding else read_tidy(file, path, options, findings)
-    if frame is not None:
-        return frame
-    file.seek(0)
-    raw = file.read()
-    utf8 = as_utf8(raw, options.encoding, findings)
-    if options.encoding or utf8 != raw:
-        frame = read_tidy(io.BytesIO(utf8), None, options, findings)
-    if frame is not None:
-        return frame
-    text = utf8.decode()
-    return table(text_grid(text, dialect(text, options.separator), options), options, findings)
+    if raw.startswith(_WORKBOOK_STARTS):
+        return table(sheet_grid(raw, options, findings), options, findings)
+    if suffix in READERS:
+        frame = package_frame(raw, suffix, options, findings)
+    elif suffix in R_SUFFIXES:
+        frame = r_frame(raw, suffix, options)
+    else:
+        return table(text_grid(raw, options, findings), options, findings)
+    if frame.empty:
+        raise DataError("It has no rows of data.")
+    return frame.drop(index=frame_totals(frame, options, findings)).reset_index(drop=True)
 
 
 def _renamed(names: list[str], rename: Mapping[int | str, str], findings: Findings) -> list[str]:
     new = list(names)
     for old, name in rename.items():
-        if not (isinstance(old, str) and names.count(old) == 1) and old not in range(
-            1, len(names) + 1
-        ):
+        places = [j for j, known in enumerate(names) if old in (known, j + 1)]
+        if len(places) != 1:
             raise DataError(
                 f"rename has {old!r}, which is not one column. Give a position from 1 to "
                 f"{len(names)}, or a name that occurs once."
             )
-        j = names.index(old) if isinstance(old, str) else old - 1
-        new[j] = name
-        by_name: list[dict[str, Any]] = [v for v in vars(findings).values() if isinstance(v, dict)]
-        for facts in by_name:
-            if names[j] in facts:
-                facts[name] = facts[names[j]]
+        new[places[0]] = name
+        for key in ("column_cautions", "value_labels", "variable_labels"):
+            facts = getattr(findings, key)
+            if names[places[0]] in facts:
+                facts[name] = facts[names[places[0]]]
     if twice := [name for name, count in Counter(new).items() if count > 1]:
         findings.notes.append(
             f"More than one column is called {listing(twice)}. To use one, give it another name "
@@ -174,36 +129,19 @@ def _renamed(names: list[str], rename: Mapping[int | str, str], findings: Findin
     return new
 
 
-def _finish(
-    frame: pd.DataFrame, names: list[str], marks: tuple[Any, ...], findings: Findings
-) -> pd.DataFrame:
-    """Apply numeric codes for missing values, and give each column its plainest type."""
-    codes = [number.point for mark in marks if (number := numeral(str(mark)))]
-    for j, (_, column) in enumerate(list(frame.items())):
-        plain = column.mask(column.isin([*marks, *codes])) if marks else column
-        if plain.dtype == object:
-            plain = plain.infer_objects()
-        if plain.dtype.kind in "fi":
-            values = plain.to_numpy()
-            if np.fmin.reduce(values) in _MISSING_CODES:
-                _caution_code(names[j], values, findings)
-            if plain.dtype.kind == "f" and _are_whole(values[:20]) and _are_whole(values):
-                plain = plain.astype("int64")
-        if plain is not column:
-            frame.isetitem(j, plain.array)
-    frame.columns = pd.Index(names)
-    return frame
-
-
-def _are_whole(values: Any) -> bool:
-    return bool((abs(values) < 2**53).all() and not (values % 1).any())
-
-
-def _caution_code(name: str, values: Any, findings: Findings) -> None:
-    code = np.nanmin(values)
-    if not ((values > code) & (values < code / 2)).any():
+def _finished(name: str, column: pd.Series, options: Options, findings: Findings) -> Any:
+    """A column without the user's codes for missing values, and in its plainest type."""
+    if options.missing:
+        codes = [number.values([mark])[0] for mark in options.missing if (number := numeral(mark))]
+        column = column.mask(column.isin([*options.missing, *codes]))
+    if not (isinstance(column.dtype, np.dtype) and column.dtype.kind in "fi"):
+        return column.infer_objects()
+    values = column.to_numpy()
+    code = np.fmin.reduce(values)
+    if code in _MISSING_CODES and not ((values > code) & (values < code / 2)).any():
         findings.caution(
             f"{name} has the value {code:g}, which is used as a number. If it means missing, pass "
             f"missing=[{code:g}] to ols.read.",
             name,
         )
+    return values.astype(np.int64) if are_whole(values[:20]) and are_whole(values) else column

@@ -1,26 +1,19 @@
 """Finding the table among a file's titles, blank rows and notes."""
 
 import re
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ols_widgets.core.arrays import Array
-from ols_widgets.errors import DataError
-from ols_widgets.files.aligned import unquoted
-from ols_widgets.files.cells import BLANK, MISSING, WORD, Grid, convert
-from ols_widgets.files.header import column_names, find_header, is_remark, tally
+from ols_widgets.errors import AmbiguousFile, DataError
+from ols_widgets.files.body import data_rows
+from ols_widgets.files.cells import BLANK, NUMBER, Grid, row_numbers
+from ols_widgets.files.convert import as_array, settled_columns
+from ols_widgets.files.header import column_names, find_header
 from ols_widgets.files.options import Findings, Options
-from ols_widgets.names import listing
-
-_NOTE = re.compile(
-    r"(data )?(source|note|n\.b|fuente|fonte|nota|quelle|anmerkung|источник)s?\b[:. ].|[*†©].*[a-z]"
-    r"|copyright|\(\d+ rows",
-    re.IGNORECASE,
-)
-# Two numbers at the end of one cell: a row of data that was not split, rather than a note.
-_UNSPLIT = re.compile(r"(^|[ ;,|])-?\d[\d.]*([ ;|]+|,)-?\d[\d.]*$")
+from ols_widgets.files.rows import Rows
+from ols_widgets.files.totals import find_totals
 
 
 def table(grid: Grid, options: Options, findings: Findings) -> pd.DataFrame:
@@ -28,186 +21,106 @@ def table(grid: Grid, options: Options, findings: Findings) -> pd.DataFrame:
     if not grid.kinds.any():
         raise DataError("It is empty.")
     header, start = find_header(grid, options.header_row)
-    rows = start + np.flatnonzero(grid.kinds[start:].any(1))
-    if not len(rows):
+    if not grid.kinds[start:].any():
         raise DataError(f"It has no rows of data below {grid.line(start - 1)!r}.")
     _describe_top(grid, header, start, findings)
     labels = [grid.texts(i) for i in header]
-    places = _table_columns(grid, header, rows, findings)
-    rows = rows[grid.kinds[rows][:, places].any(1)]
-    rows = _without_headings(grid, header, rows, places, options, findings)
-    if options.last_row is None:
-        rows = _without_notes(grid, rows, places, findings)
-    if grid.separator:
-        labels = _check_widths(grid, header, labels, rows, findings)
-    places = [j for j in places if grid.kinds[rows, j].any() or any(row[j] for row in labels)]
-    labels = [[unquoted(row[j]) for j in places] for row in labels]
+    places = _table_columns(grid, header, start, findings)
+    kinds = grid.kinds[:, places]
+    kinds[:start] = BLANK
+    body = Rows(grid, kinds)
+    rows = data_rows(body, labels, options, findings)
+    if grid.separator and _has_row_labels(grid, header, rows, options):
+        findings.caution("The header has one name too few, so the first column is taken as labels.")
+        labels = [["", *row[:-1]] for row in labels]
+    elif grid.separator:
+        _check_widths(body, header, rows, findings)
+    places = [j for j in places if any(row[j] for row in labels) or grid.kinds[rows, j].any()]
+    labels = [[row[j] for j in places] for row in labels]
     if len(labels) == 1:
         labels[0][0] = re.sub("^(#|Data:) ", "", labels[0][0])
     names = column_names(labels, len(places), findings)
-    columns = [grid.columns[j].take(rows) for j in places]
-    arrays = convert(names, columns, grid.separator, options, findings)
-    return pd.DataFrame(dict(enumerate(arrays))).set_axis(names, axis=1)
-
-
-def _rows(rows: Any) -> str:
-    return f"Row{'s' * (len(rows) > 1)} {listing((i + 1 for i in rows), 5)}"
+    columns = settled_columns(grid, rows, dict(zip(places, names, strict=True)), options, findings)
+    if totals := find_totals(columns, rows, options.total_row, findings):
+        kept = np.delete(np.arange(len(rows)), totals)
+        columns = [column.take(kept) for column in columns]
+    arrays = [as_array(column, not grid.separator, options) for column in columns]
+    return pd.DataFrame(dict(enumerate(arrays)), copy=False).set_axis(names, axis=1)
 
 
 def _describe_top(grid: Grid, header: list[int], start: int, findings: Findings) -> None:
     above = np.flatnonzero(grid.kinds[: min([start, *header])].any(1))
     if len(above):
-        findings.notes.append(f"{_rows(above)}, above the table, left out: {grid.line(above[0])}")
+        may_be_data = (grid.kinds[above] == NUMBER).sum(1).max() > 1
+        tell = findings.caution if may_be_data else findings.notes.append
+        tell(f"{row_numbers(above)}, above the table, left out: {grid.line(above[0])}")
     if not header:
         findings.notes.append("There is no header, so the columns are called c1, c2, ...")
     elif len(header) > 1:
-        findings.notes.append(f"{_rows(header)} are read as the header.")
+        findings.notes.append(f"{row_numbers(header)} are read as the header.")
 
 
-def _table_columns(grid: Grid, header: list[int], rows: Array, findings: Findings) -> list[int]:
+def _table_columns(grid: Grid, header: list[int], start: int, findings: Findings) -> list[int]:
     """The columns that hold anything, less jottings that a blank column sets apart."""
-    counts = (grid.kinds[rows] != BLANK).sum(0)
-    named = grid.kinds[header].sum(0) > 0
+    counts = np.array([np.count_nonzero(kinds) for kinds in grid.kinds[start:].T])
+    named = np.count_nonzero(grid.kinds[header], 0) > 0
     used = np.flatnonzero((counts > 0) | named)
     places = []
     for block in np.split(used, np.flatnonzero(np.diff(used) > 1) + 1):
         if 2 * counts[block].max() >= counts.max() or (named[block].all() and counts[block].any()):
             places += block.tolist()
-        elif grid.lengths[rows].min() <= block[0] and grid.separator:
-            places += block.tolist()  # Perhaps a row that is too long, which is checked later.
         else:
-            findings.notes.append(
-                f"Cells beside the table, in column {block[0] + 1}, are left out."
-            )
+            findings.notes.append(f"Cells beside the table, in column {block[0] + 1}, left out.")
     return places
 
 
-def _without_headings(
-    grid: Grid,
-    header: list[int],
-    rows: Array,
-    places: list[int],
-    options: Options,
-    findings: Findings,
-) -> Array:
-    """Leave out headings inside the table, and refuse a second table below it."""
-    kinds = grid.kinds[rows][:, places]
-    numbers, words, filled = tally(kinds)
-    is_data = (numbers > 0) & (words == 0) & (filled > 1)
-    last = np.flatnonzero(is_data).max(initial=0)
-    names = [grid.texts(i) for i in header]
-    headings = []
-    for i in np.flatnonzero((numbers == 0) & (words > 0)):
-        if i > last:
-            break
-        follows_gap = i > 0 and (rows[i] - rows[i - 1] > 1 or filled[i - 1] == 1)
-        if filled[i] > 1 and follows_gap and is_data[i + 1 : i + 4].any() and not options.last_row:
-            raise DataError(
-                f"It seems to hold a second table, from row {rows[i] + 1} ({grid.line(rows[i])}). "
-                f"Pass last_row={rows[i]} for the first table, or header_row={rows[i] + 1} for "
-                f"the second; last_row={rows[-1] + 1} reads them as one."
-            )
-        texts = grid.texts(rows[i])
-        is_alone = filled[i] == 1 < len(places) and kinds[i, 0]
-        if texts in names or (is_alone and not _UNSPLIT.search(texts[places[0]])):
-            headings.append(i)
-    if headings:
-        shown = grid.line(rows[headings[0]])
-        findings.caution(f"{_rows(rows[headings])} of the file left out as a heading: {shown}")
-    return np.delete(rows, headings)
-
-
-def _without_notes(grid: Grid, rows: Array, places: list[int], findings: Findings) -> Array:
-    """Leave out the notes below the table."""
-    kinds = grid.kinds[rows][:, places]
-    numbers, words, filled = tally(kinds)
-    usual = np.median(filled[numbers > 0] if numbers.any() else filled)
-    gaps = np.flatnonzero(np.diff(rows) > 1) + 1
-    # A blank row sets notes apart only if the table has few of its own.
-    first_gap = gaps[gaps > len(rows) // 2].min(initial=len(rows)) if len(gaps) < 9 else len(rows)
-    upper = rows[: min(50, len(rows) // 2 + 1)]
-    wordiest = max(2, *(len(grid.texts(i)[places[0]].split()) for i in upper))
-
-    end = len(rows)
-    for i in range(len(rows) - 1, 0, -1):
-        first = next(filter(None, grid.texts(rows[i])))
-        is_text = kinds[i][kinds[i] != BLANK][0] == WORD
-        is_marked = is_text and (is_remark(grid, rows[i]) or _NOTE.match(first))
-        apart = i >= first_gap
-        is_sentence = is_text and len(first.split()) > wordiest
-        if apart and words[i] and filled[i] == 2:  # A numbered footnote.
-            is_sentence |= len(grid.line(rows[i]).split()) > wordiest + 1
-        if numbers[i] or (kinds[i] == MISSING).any() or (filled[i] > 1 and not numbers.any()):
-            # It may be data, so it takes more to call it a note.
-            is_short = filled[i] < usual if words[i] else 2 * filled[i] <= usual
-            is_odd = is_short or words[i] > numbers[i]
-            is_plain = numbers[i] > 1 and not words[i] and filled[i] >= usual
-            reads_as_note = is_marked or (is_sentence and (apart or words[i]))
-            if is_plain or not (reads_as_note or (is_text and apart and is_odd)):
-                break
-            end = i
-        elif (usual == 1 and not numbers.any()) or (
-            _UNSPLIT.search(first) and not (apart or is_marked)
-        ):
-            break
-        elif (
-            apart
-            or words[i]
-            or is_marked
-            or is_sentence
-            or end < len(rows)
-            or grid.lengths[rows[i]] < usual
-        ):
-            end = i
-    if np.count_nonzero(numbers[end:]) > end:
-        raise DataError(
-            f"It is not clear whether the table ends before row {rows[end] + 1} "
-            f"({grid.line(rows[end])}). Pass last_row= with the row where it ends, or header_row=."
+def _has_row_labels(grid: Grid, header: list[int], rows: Array, options: Options) -> bool:
+    """Whether every row starts with a label that the header does not name, as R writes them."""
+    width = grid.lengths[header].max(initial=0)
+    if not header or (grid.lengths[rows] != width + 1).any():
+        return False
+    if 2 * np.count_nonzero(grid.kinds[rows, width]) <= len(rows) or options.extra_value:
+        return options.extra_value == "label"
+    first = grid.as_written(0).take(rows)
+    if len(set(first.cells)) < len(rows) or (first.is_numeric and (first.values % 1).any()):
+        return False
+    last = grid.texts(rows[0])[width]
+    if grid.separator == "," and last.isdigit() and not grid.quotes_labels:
+        raise AmbiguousFile(
+            f"Row {rows[0] + 1} ({grid.line(rows[0])}) and all below it have one value more than "
+            'the header. Pass extra_value="label" if the first is a row label, or '
+            'extra_value="decimals" if the last column has decimal commas. If another column has '
+            "them, save the file with semicolons.",
+            {
+                "The first value is a row label": {"extra_value": "label"},
+                "The last column has decimal commas": {"extra_value": "decimals"},
+            },
         )
-    if end < len(rows):
-        tell = findings.caution if numbers[end:].any() else findings.notes.append
-        tell(f"{_rows(rows[end:])} of the file, below the table, left out: {grid.line(rows[end])}")
-    return rows[:end]
+    return True
 
 
-def _check_widths(
-    grid: Grid, header: list[int], labels: list[list[str]], rows: Array, findings: Findings
-) -> list[list[str]]:
+def _check_widths(body: Rows, header: list[int], rows: Array, findings: Findings) -> None:
     """Refuse rows of text whose values may have slipped into the wrong columns."""
-    kinds, lengths = grid.kinds[rows], grid.lengths[rows]
-    reach = kinds.shape[1] - (kinds != BLANK)[:, ::-1].argmax(1)
-    width = grid.lengths[header].max() if header else np.bincount(lengths).argmax()
-    if header and (lengths == width + 1).all() and 2 * (reach > width).sum() > len(rows):
-        # R leaves the column of row names out of the header.
-        first = grid.columns[0].take(rows)
-        cells = [first.cells[code] for code in first.codes]
-        is_index = not first.is_numeric or all(map(str.isdigit, cells))
-        if grid.separator == ",":  # Here a decimal comma is the likelier cause.
-            is_index = cells[:3] == ["1", "2", "3"]
-        if is_index and len(set(cells)) == len(rows):
-            findings.notes.append("The header has one name too few; the first column has none.")
-            return [["", *row[:-1]] for row in labels]
-    needed = max((j + 1 for row in labels for j, text in enumerate(row) if text), default=width)
-    short = lengths < needed
-    for i in np.flatnonzero(short & (lengths == 1)):
-        if _UNSPLIT.search(grid.texts(rows[i])[0]):
-            raise DataError(
-                f"Row {rows[i] + 1} ({grid.line(rows[i])}) does not split into {needed} values at "
-                f"{grid.separator!r}. Write it like the other rows, with quotes around any text."
-            )
-    wrong = (reach > width) | (short & (grid.separator == " " or bool(short.all())))
+    grid, lengths = body.grid, body.grid.lengths[rows]
     usual = np.bincount(lengths).argmax()
-    wrong |= (lengths > usual) & (reach > needed)
+    width = grid.lengths[header].max() if header else usual
+    named = np.flatnonzero(grid.kinds[header].any(0)).max() + 1 if header else width
+    short = lengths < named
+    wrong = short & (grid.separator == " " or bool(short.all()))
+    wrong |= np.logical_or.reduce(grid.kinds[:, width:], 1)[rows]
+    wrong |= np.logical_or.reduce(grid.kinds[:, named:], 1)[rows] & (lengths > usual)
+    for i in np.flatnonzero(short & (lengths == 1)):
+        wrong[i] |= body.is_unsplit(rows[i])
     if wrong.any():
-        i = wrong.argmax()
+        row = rows[wrong.argmax()]
+        count = np.flatnonzero(grid.kinds[row])[-1] + 1
+        fault = f"has {count} values" if count > 1 else "does not split evenly"
         raise DataError(
-            f"Row {rows[i] + 1} ({grid.line(rows[i])}) has {min(lengths[i], reach[i])} values, but "
-            f"the table has {needed} columns. Put quotes around a value that contains the "
-            f"separator {grid.separator!r}, and NA for one that is missing. If the separator or "
-            "the header is another, pass separator= or header_row=."
+            f"Row {row + 1} ({grid.line(row)}) {fault}, but the table has {named} columns. Put "
+            f"{grid.separator!r} between values, quotes around one that contains it, and NA for "
+            "one that is missing. If the separator or the header is another, pass separator= or "
+            "header_row=."
         )
     if short.any():
-        findings.caution(
-            f"{_rows(rows[short])} of the file had too few values; the last ones count as missing."
-        )
-    return labels
+        which = row_numbers(rows[short])
+        findings.caution(f"{which} of the file had too few values; the last ones count as missing.")

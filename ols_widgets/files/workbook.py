@@ -3,15 +3,40 @@
 import io
 import re
 import zipfile
+from typing import Any
 
-from ols_widgets.errors import AmbiguousFile, DataError
-from ols_widgets.files.cells import NUMBER, Grid
-from ols_widgets.files.options import MOST_BYTES, Findings, Options, check_cells
-from ols_widgets.names import listing, plain
+import numpy as np
+
+from ols_widgets.errors import DataError
+from ols_widgets.files.cells import NUMBER, Column, Grid, make_column
+from ols_widgets.files.options import Findings, Options, check_bytes, check_cells
+from ols_widgets.files.source import choose
+from ols_widgets.names import tidy
 
 
 def sheet_grid(raw: bytes, options: Options, findings: Findings) -> Grid:
     """The sheet that was asked for, or else the only one with data."""
+    grids = {}
+    for name, rows in _sheets(raw, options.sheet).items():
+        if rows := rows[: options.last_row or None]:
+            columns = [_column(cells, options) for cells in zip(*rows, strict=True)]
+            grids[name] = Grid(columns, np.full(len(rows), len(columns)), {})
+    found = [name for name, grid in grids.items() if _holds_data(grid)] or list(grids)
+    name = choose("sheet", None, found, "sheets")
+    if len(grids) > 1:
+        findings.notes.append(f"The data are from the sheet {name!r}.")
+    return grids[name]
+
+
+def first_sheet(raw: bytes) -> list[list[str]]:
+    """The rows of a workbook's first sheet, with every cell as text."""
+    (rows,) = _sheets(raw, 1).values()
+    texts = [[f"{cell:.15g}" if type(cell) is float else str(cell) for cell in row] for row in rows]
+    return [[" ".join(tidy(text).split()) for text in row] for row in texts]
+
+
+def _sheets(raw: bytes, wanted: str | int | None) -> dict[str, list[list[Any]]]:
+    """The rows of the sheet that is wanted, or of all that are visible."""
     try:
         from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
     except ImportError:
@@ -20,40 +45,27 @@ def sheet_grid(raw: bytes, options: Options, findings: Findings) -> Grid:
         ) from None
     try:
         if raw.startswith(b"PK"):
-            _check_size(raw)
+            _check_size(zipfile.ZipFile(io.BytesIO(raw)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        if options.sheet is not None:
-            names = [_named([sheet.name for sheet in sheets], options.sheet)]
-        grids = {}
-        for name in names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            grids[name] = Grid(sheet.to_python(False, options.last_row), options)
+        if wanted is not None:
+            names = [choose("sheet", wanted, [sheet.name for sheet in sheets], "sheets")]
+        return {
+            n: book.get_sheet_by_name(n, load_merged_cells=False).to_python(False) for n in names
+        }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise DataError(
-            f"It cannot be opened as an Excel workbook ({error}). If it is an archive, unpack it; "
-            "if it is damaged or has a password, save a new copy from Excel."
+            f"It cannot be opened as an Excel workbook ({error}). If it is damaged or has a "
+            "password, save a new copy from Excel."
         ) from None
-    filled = [name for name in names if grids[name].kinds.any()]
-    found = [name for name in filled if _holds_data(grids[name])] or filled
-    if not found:
-        raise DataError("It is empty.")
-    if len(found) > 1:
-        raise AmbiguousFile(
-            f"Several sheets hold data: {listing(found, 20)}. "
-            f"Choose one, as in sheet={found[0]!r}.",
-            {name: {"sheet": name} for name in found},
-        )
-    if len(filled) > 1:
-        findings.notes.append(f"The data are from the sheet {found[0]!r}.")
-    return grids[found[0]]
 
 
-def first_sheet(raw: bytes) -> list[list[str]]:
-    """The rows of a workbook's first sheet, with every cell as text."""
-    grid = sheet_grid(raw, Options(sheet=1), Findings())
-    return [grid.texts(row) for row in range(len(grid.lengths))]
+def _column(cells: tuple[Any, ...], options: Options) -> Column:
+    values = np.array([cell if type(cell) in (int, float) else np.nan for cell in cells], float)
+    at = np.flatnonzero(np.isnan(values))
+    texts = [str(cells[i]).replace("\0", "") for i in at]
+    return make_column(values, at, np.array(texts, object), options)
 
 
 def _holds_data(grid: Grid) -> bool:
@@ -61,32 +73,11 @@ def _holds_data(grid: Grid) -> bool:
     return bool(numbers.sum(0).max() > 2 or (numbers.sum(1) > 1).sum() > 1)
 
 
-def _named(names: list[str], sheet: str | int) -> str:
-    if sheet in names:
-        return str(sheet)
-    for name in names:
-        if plain(name) == plain(sheet):
-            return name
-    if isinstance(sheet, int) and 1 <= sheet <= len(names):
-        return names[sheet - 1]
-    raise DataError(
-        f"There is no sheet {sheet!r}. The sheets, counted from 1, are {listing(names, 20)}."
-    )
-
-
-def _check_size(raw: bytes) -> None:
+def _check_size(archive: zipfile.ZipFile) -> None:
     """A small workbook can unpack to a huge one, or have one stray cell a million rows down."""
-    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-        size = sum(part.file_size for part in archive.infolist())
-        if size > MOST_BYTES:
-            raise DataError(
-                f"It unpacks to {size / 1e6:,.0f} MB, and the limit is {MOST_BYTES // 10**6} MB. "
-                "Save the sheet as CSV."
-            )
-        for name in archive.namelist():
-            if "worksheets/" in name and name.endswith(".xml"):
-                with archive.open(name) as part:
-                    corner = re.search(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d+)"', part.read(4096))
-                if corner:
-                    letters = enumerate(reversed(corner[1]))
-                    check_cells(int(corner[2]), sum((c - 64) * 26**i for i, c in letters))
+    check_bytes(sum(part.file_size for part in archive.infolist()))
+    for name in filter(re.compile(r"worksheets/.*\.xml$").search, archive.namelist()):
+        start = archive.open(name).read(4096)
+        if corner := re.search(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d+)"', start):
+            letters = enumerate(reversed(corner[1]))
+            check_cells(int(corner[2]), sum((c - 64) * 26**i for i, c in letters))

@@ -15,11 +15,13 @@ from ols_widgets.files.totals import ends_in_total
 from ols_widgets.model.columns import Data, Name, NamedColumns, Names, columns_of
 from ols_widgets.model.terms import Encoder, Term
 from ols_widgets.model.variables import (
+    EPSILON,
     Levels,
     Variable,
     as_levels,
     check_levels,
     check_quantity,
+    epsilon,
     level_name,
     variable,
 )
@@ -47,7 +49,7 @@ def regress(
     y: Name,
     xs: Names,
     constant: bool = True,
-    *,
+    *more_xs: Name,
     categorical: Names = (),
     base: Mapping[Any, object] | None = None,
 ) -> Fit:
@@ -57,6 +59,8 @@ def regress(
     variables are dropped. A text column becomes dummies against its first level, or against the
     one in `base={"region": "North"}`. `categorical=["region"]` does the same for numeric codes.
     """
+    if more_xs:
+        _check_constant([constant, *more_xs], xs)
     return design(data, y, xs, constant, categorical=categorical, base=base).fit()
 
 
@@ -70,6 +74,7 @@ def design(
     base: Mapping[Any, object] | None = None,
 ) -> Design:
     """The X and y that `regress` fits, in new arrays. Collinear columns are let through."""
+    _check_constant(constant, xs)
     table, constant = columns_of(data), bool(constant)
     places = [table.find(name) for name in (y, *_several(xs))]
     names = [str(table.labels[j]) for j in places]
@@ -92,7 +97,10 @@ def design(
             "that marks one of them."
         )
     quantities = [values for values in variables if isinstance(values, np.ndarray)]
+    everyone = variables
     variables, rows, notes = _complete_rows(names, variables, table.rows)
+    if len(rows) < len(table.rows):
+        notes += _lost_levels(names, everyone, variables, table)
     if ends_in_total(quantities) and rows[-1] == table.rows[-1]:
         notes.append(f"Row {rows[-1]} is the sum of the rows above. If it is a total, drop it.")
     n = len(rows)
@@ -119,7 +127,8 @@ def design(
             f"X would have {n:,} rows and {encoder.k} columns, and the limit is {MOST_CELLS:,} "
             "numbers. Use fewer rows, variables or levels."
         )
-    sample = Sample(names[0], rows, (*_cautions(table, names), *notes), encoder)
+    epsilons = _epsilons(encoder, [epsilon(table.values(j)) for j in places])
+    sample = Sample(names[0], rows, (*_cautions(table, names), *notes), encoder, epsilons)
     return Design(encoder.matrix(columns, n), np.array(variables[0]), *encoder.layout(), sample)
 
 
@@ -147,6 +156,44 @@ def _cautions(table: NamedColumns, names: list[str]) -> list[str]:
     by_column = table.attrs.get("column_cautions", {})
     own = [by_column[name] for name in names if name in by_column]
     return [*table.attrs.get("cautions", ()), *own]
+
+
+def _lost_levels(
+    names: list[str], before: list[Variable], after: list[Variable], table: NamedColumns
+) -> list[str]:
+    """A note on the levels that only the dropped rows have."""
+    notes = []
+    for name, everyone, kept in zip(names, before, after, strict=True):
+        if isinstance(everyone, Levels) and isinstance(kept, Levels):
+            left = set(kept.occurring().names)
+            if lost := [level for level in everyone.occurring().names if level not in left]:
+                shown = listing(_shown(name, lost, table))
+                notes.append(
+                    f"No row is left where {name} is {shown}, so the fit says nothing of it."
+                )
+    return notes
+
+
+def _epsilons(encoder: Encoder, stored: list[float]) -> tuple[float, ...] | None:
+    """The rounding of each column of [X y], from that of y and the xs; None if all are float64."""
+    if max(stored) == EPSILON:
+        return None
+    epsilons = [EPSILON] * encoder.constant
+    for term, own in zip(encoder.terms, stored[1:], strict=True):
+        epsilons += [EPSILON] * len(term.dummies) if term.levels else [own]
+    return (*epsilons, stored[0])
+
+
+def _check_constant(constant: object, xs: Names) -> None:
+    """A second x without brackets arrives as `constant`."""
+    if isinstance(constant, bool | np.bool_ | None) or (
+        isinstance(constant, int) and constant in (0, 1)
+    ):
+        return
+    raise DataError(
+        f"Several xs go in brackets: ols.regress(data, y, {_several(xs) + _several(constant)!r}). "
+        "What follows them is constant=True or constant=False."
+    )
 
 
 def _several(names: object) -> list[Any]:
@@ -214,9 +261,12 @@ def _levels_term(
     values = values.occurring()
     levels = values.names
     check_levels(name, levels, len(values.codes), chosen)
+    return Term(name, tuple(levels), tuple(_shown(name, levels, table))), values.codes
+
+
+def _shown(name: str, levels: list[str], table: NamedColumns) -> list[str]:
+    """The levels' value labels, where the file has them and no two are alike."""
     labels = table.attrs.get("value_labels", {}).get(name, {})
     labels = {level_name(code): label for code, label in labels.items()}
     shown = [labels.get(level, level) for level in levels]
-    if len(set(shown)) < len(shown):  # Two codes share a label.
-        shown = levels
-    return Term(name, tuple(levels), tuple(shown)), values.codes
+    return shown if len(set(shown)) == len(shown) else levels

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import compress
 from numbers import Real
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,25 @@ import pandas as pd
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.errors import DataError
-from ols_widgets.files.numerals import is_date, numeral
+from ols_widgets.files.cells import make_column
+from ols_widgets.files.numerals import are_whole, numeral
+from ols_widgets.files.options import Options
 from ols_widgets.model.columns import Cells
 from ols_widgets.names import listing, tidy
 
 MOST_LEVELS = 500
+EPSILON = 2.0**-52
+_NUMBERS = (Real, Decimal, np.bool_)
 _TIMES = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, pd.Period)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2})(?:[ T]\d\d?:\d\d.*)?"
+    r"|[12]\d{3}(?:[-/M](?:0\d|1[012])|[- :]?Q[1-4])|(?:Q[1-4][- ]|\d\d?/)[12]\d{3}"
+    rf"|(?:\d\d?[- ]?)?{_MONTH}[- ]?(?:\d\d?, )?(?:\d\d){{1,2}}",
+    re.IGNORECASE,
+)
+# A number or Eurostat's colon, and then letters or a footnote's sign, as in "13 p" and "4.5*".
+_FLAGGED = re.compile(r"(.*\d|:)(?: ([a-z]{1,3})| ?([*†‡]+))")
 _IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|identifier)($|[\W_](no|nr|num|number|code)\.?$)|^id(_|num|no$|code))"
     r"|[a-z]I[dD]$|(?i:^(case|person|student|subject|user|customer|employee|patient|respondent)"
@@ -71,26 +85,33 @@ def _from_text(name: str, values: Cells, rows: pd.Index) -> Variable:
     """A column of text or mixed cells: numbers if all are, and levels if most are words."""
     codes, cells = _distinct(name, values)
     present = [cell for cell in cells if cell is not None]
-    dates = sum(isinstance(c, _TIMES) or (isinstance(c, str) and is_date(c)) for c in present)
-    if 2 * dates > len(present):
+    dates = [c for c in present if isinstance(c, _TIMES) or _DATE.fullmatch(str(c))]
+    if 2 * len(dates) > len(present):
         raise _dates(name)
-    numbers = np.array([_number(cell) for cell in cells])
+    numbers = _numbers(cells)
     is_word = np.isnan(numbers) & [cell is not None for cell in cells]
     if not is_word.any():
         _refuse_doubtful_marks(name, present)
         return numbers[codes]
     words, filled = is_word[codes], ~np.isnan(numbers)[codes]
-    if filled.sum() >= words.sum() or 2 * is_word.sum() <= len(present):
-        where = np.flatnonzero(words)
-        stray = cells[codes[where[0]]]
-        more = f" ({len(where) - 1} more cells are not numbers)" if len(where) > 1 else ""
-        raise DataError(
-            f"{name!r} holds numbers, but row {rows[where[0]]} has {stray!r}"
-            f"{more}. Correct the cell or empty it; ols.read(path, missing="
-            f"[{str(stray)!r}]) takes it as missing. If the values are "
-            f"categories, pass categorical=[{name!r}]."
-        )
+    is_numeric = filled.sum() >= words.sum() or 2 * is_word.sum() <= len(present)
+    first = int(words.argmax())
+    flags = [_flag(cell) for cell in compress(cells, is_word)]
+    # "4 cyl" and "6 cyl" are levels, as long as they repeat and no plain number is among them.
+    if all(flags) and (filled.any() or _hardly_repeat(len(present), len(codes))):
+        raise _flagged(name, cells[codes[first]], rows[first], flags)
+    if is_numeric or any(numeral(str(cell)) for cell in compress(cells, is_word)):
+        raise _stray(name, cells[codes[first]], rows[first], words.sum() - 1)
     return _levels(codes, cells)
+
+
+def epsilon(values: Cells) -> float:
+    """The relative rounding of a column as it is stored. Small whole numbers are exact."""
+    dtype = getattr(values.dtype, "numpy_dtype", values.dtype)
+    if not isinstance(dtype, np.dtype) or dtype.kind != "f" or dtype.itemsize >= 8:
+        return EPSILON
+    numbers = np.asarray(values[~pd.isna(values)], dtype)
+    return EPSILON if are_whole(numbers) else float(np.finfo(dtype).eps)
 
 
 def as_levels(name: str, values: Cells) -> Levels:
@@ -113,8 +134,7 @@ def check_levels(name: str, levels: list[str], n: int, chosen: bool) -> None:
         raise DataError(
             f"{name!r} is {levels[0]!r} in every row used, so it explains nothing. Leave it out."
         )
-    hardly_repeats = len(levels) > max(n / 2, 0.8 * min(n, 25))
-    if len(levels) == n or (hardly_repeats and not chosen):
+    if len(levels) == n or (_hardly_repeat(len(levels), n) and not chosen):
         raise DataError(
             f"{name!r} has {len(levels)} different values in {n} rows ({listing(levels, 4)}), so "
             f"it looks like an identifier. Leave it out, or label the rows with it: "
@@ -126,6 +146,10 @@ def check_levels(name: str, levels: list[str], n: int, chosen: bool) -> None:
             f"{name!r} has {len(levels)} levels, and the limit is {MOST_LEVELS}. Merge them into "
             "broader groups or, if it is an identifier, leave it out."
         )
+
+
+def _hardly_repeat(different: int, n: int) -> bool:
+    return different > max(n / 2, 0.8 * min(n, 25))
 
 
 def check_quantity(name: str, numbers: Array) -> None:
@@ -163,24 +187,48 @@ def _levels(codes: Array, cells: list[Any], ordered: bool = False) -> Levels:
     return Levels(recoded[codes], list(place))
 
 
-def _number(cell: object) -> float:
-    if isinstance(cell, Real | Decimal | np.bool_):
-        return float(cell)
-    readings = numeral(cell) if isinstance(cell, str) else None
-    if readings is None:
-        return np.nan
-    return next(value for value in readings[:2] if isinstance(value, float))
+def _numbers(cells: list[Any]) -> Array:
+    """The value of each number, and of text that is a number in the column's unit; else NaN."""
+    values = np.array([c if isinstance(c, _NUMBERS) else np.nan for c in cells], float)
+    units = {i: n.unit for i, c in enumerate(cells) if isinstance(c, str) and (n := numeral(c))}
+    unit = mode(units.values()) if units and np.isnan(values).all() else ""
+    at = [i for i in units if units[i] == unit]
+    texts = np.array([cells[i] for i in at], object)
+    return make_column(values, np.array(at), texts, Options()).values if at else values
 
 
 def _refuse_doubtful_marks(name: str, cells: list[object]) -> None:
     """Numbers kept as text are used only if nothing in them suggests a decimal comma."""
-    texts = {cell: numeral(cell) for cell in cells if isinstance(cell, str)}
-    doubtful = [text for text, n in texts.items() if n and ("," in text or n.point is None)]
-    if doubtful or len({n.unit for n in texts.values() if n and n.unit}) > 1:
-        raise DataError(
-            f"{name!r} holds numbers as text, such as {listing((doubtful or list(texts))[:2])}. "
-            "Open the file with ols.read, which understands commas and currencies."
-        )
+    written = {c: number for c in cells if isinstance(c, str) and (number := numeral(c))}
+    has_hundreds = any(re.fullmatch(r"-?\d{3}", cell) for cell in written)
+    for cell, number in written.items():
+        if "," in cell + number.mark or (number.doubtful and (number.unit or has_hundreds)):
+            raise DataError(
+                f"{name!r} holds numbers as text, such as {cell!r}. Open the file with ols.read, "
+                "which understands commas and currencies."
+            )
+
+
+def _flag(cell: object) -> str:
+    match = _FLAGGED.fullmatch(str(cell))
+    return (match[2] or match[3]) if match and (match[1] == ":" or numeral(match[1])) else ""
+
+
+def _flagged(name: str, cell: object, row: object, flags: list[str]) -> DataError:
+    return DataError(
+        f"{name!r} holds numbers with a flag after them: row {row} has {cell!r}, with the flag "
+        f"{_flag(cell)!r}. Look up what it means. To use the numbers as they are, pass "
+        f"flags={sorted(set(flags))} to ols.read."
+    )
+
+
+def _stray(name: str, cell: object, row: object, others: int) -> DataError:
+    more = f" ({others} more cells are not numbers)" if others else ""
+    return DataError(
+        f"{name!r} holds numbers, but row {row} has {cell!r}{more}. Correct the cell or empty it; "
+        f"ols.read(path, missing=[{str(cell)!r}]) takes it as missing. If the values are "
+        f"categories, pass categorical=[{name!r}]."
+    )
 
 
 def _dates(name: str) -> DataError:

@@ -1,6 +1,7 @@
 """A random table, saved in a random mix of the ways people save one, reads as itself."""
 
 import csv
+import gzip
 import io
 import random
 
@@ -9,6 +10,7 @@ import openpyxl
 import pytest
 
 import ols_widgets as ols
+from ols_widgets.files import delimited
 
 NAMES = ["price", "area", "x1", "Größe", "años", "net income", "rate", "LOGSAL", "No. of rooms"]
 TOWNS = ["Leeds", "New York", "Köln", "San José", "O'Fallon", "Rio de Janeiro", "Oslo"]
@@ -38,6 +40,7 @@ def clean_table(rng):
 def disguise(rng, kind):
     """The rows of a file, and the columns that it should give."""
     names, columns = clean_table(rng)
+    names = list(map(rng.choice([str, str.upper, str.lower]), names))
     n = len(columns[0][0])
     point, group = rng.choice([(".", ""), (".", ","), (",", ""), (",", "."), (",", "\xa0")])
     cells, expected = [], []
@@ -103,7 +106,8 @@ def save(rng, kind, rows, folder):
         text = stream.getvalue()
     text = text.replace("\n", rng.choice(["\n", "\r\n", "\r"]))
     path = folder / rng.choice(["data.csv", "DATA.TXT"])
-    path.write_bytes(text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])))
+    raw = text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+    path.write_bytes(gzip.compress(raw) if rng.random() < 0.1 else raw)
     return path
 
 
@@ -117,6 +121,10 @@ def check(seed, kind, folder):
 
 
 @pytest.mark.parametrize("kind", [",", ";", "\t", "|", "aligned", "xlsx"])
-def test_a_disguised_table_reads_as_the_clean_one(kind, tmp_path):
-    for seed in range(40):
+def test_a_disguised_table_reads_as_the_clean_one(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "PIECE_CELLS", 0)
+    monkeypatch.setattr(delimited, "PIECE_ROWS", 7)
+    for seed in range(60):
+        # Every other file counts as a large one, whose middle is left to pandas.
+        monkeypatch.setattr(delimited, "EDGE_ROWS", 50 if seed % 2 else 3)
         check(seed, kind, tmp_path)

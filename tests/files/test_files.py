@@ -12,10 +12,11 @@ import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
+import rdata
 
 import ols_widgets as ols
-from ols_widgets.files import large
 from ols_widgets.files.options import MOST_BYTES
+from ols_widgets.files.workbook import first_sheet
 
 COURSE_FILES = Path(__file__).parents[3] / "shared" / "reference" / "course-files"
 ROWS = [["x", "y"], [1.5, 20], [2.5, 10], [4.25, 70]]
@@ -121,6 +122,7 @@ def test_limits(tmp_path):
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(MOST_BYTES + 1)
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w") as archive:
+        archive.writestr("[Content_Types].xml", "")
         archive.writestr("xl/worksheets/sheet1.xml", "")
         archive.filelist[0].file_size = MOST_BYTES + 1
     book = openpyxl.Workbook()
@@ -131,44 +133,54 @@ def test_limits(tmp_path):
             ols.read(tmp_path / name)
 
 
-def outcome(read_text, text):
-    try:
-        data = read_text(text)
-    except ols.DataError as error:
-        return str(error)
-    return data.to_dict("list"), list(map(str, data.dtypes)), data.attrs
-
-
-@pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ","), (" ", ".")])
-@pytest.mark.parametrize("place", [0, 700, 1500])
-@pytest.mark.parametrize(
-    "row",
-    [
-        "a,1.5,2",
-        "a,NA,",
-        "NA,1.5,-999",
-        "a,oops,2",
-        "a,$3,2",
-        "a,1.5",
-        "a,1.5,2,7",
-        ",,",
-        "g,x,y",
-        "Total,1.5,2",
-        "Source: a survey",
-        '"a,1.5,2',
-        "a ,1.5,2",
-    ],
-)
-def test_a_large_file_reads_as_a_small_one(read_text, monkeypatch, row, place, separator, decimal):
-    rows = [f"{'ab'[i % 2]},{i / 4},{i % 17}" for i in range(1500)]
-    rows.insert(place, row)
-    text = "\n".join(["A title", "g,x,y", *rows]).translate({44: separator, 46: decimal})
-    expected = outcome(read_text, text)
-    monkeypatch.setattr(large, "LARGE", 5000)
-    np.testing.assert_equal(outcome(read_text, text), expected)
-
-
 def test_without_the_excel_library_the_message_gives_a_way_on(workbook, monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     with pytest.raises(ols.DataError, match="Save the sheet as CSV"):
         ols.read(workbook(data=[["x"], [1]]))
+
+
+def test_a_roster_keeps_its_leading_zeros(workbook):
+    path = workbook(people=[["id", "name"], ["007", " Al  B "], [20240001, None]], other=ROWS)
+    assert first_sheet(path.read_bytes()) == [["id", "name"], ["007", "Al B"], ["20240001", ""]]
+
+
+def test_stata_floats_keep_their_precision(tmp_path):
+    a, b, y = np.random.default_rng(0).uniform(1, 9, (3, 30)).astype(np.float32)
+    data = pd.DataFrame({"a": a, "b": b, "total": a + b, "y": y.astype(float) / 3})
+    data.to_stata(tmp_path / "a.dta", write_index=False)
+    read = ols.read(tmp_path / "a.dta")
+    pd.testing.assert_frame_equal(read, data, check_exact=True)
+    single, double = 2.0**-23, 2.0**-52
+    assert ols.regress(read, "y", ["a", "b"]).sample.epsilons == (double, single, single, double)
+
+
+def test_a_total_in_a_stata_file(tmp_path):
+    data = pd.DataFrame({"town": [*"abc", "Total"], "x": [1.5, 2.5, 4.25, 8.25]})
+    data.to_stata(tmp_path / "a.dta", write_index=False)
+    assert ols.read(tmp_path / "a.dta")["x"].tolist() == CLEAN["x"]
+
+
+@pytest.mark.parametrize("compression", ["gzip", "bzip2", "xz", None])
+def test_r_files(tmp_path, compression):
+    data = pd.DataFrame(CLEAN | {"g": pd.Categorical([*"bab"], [*"ba"])})
+    data.index = pd.Index([*"pqr"], dtype=object)
+    rdata.write_rds(tmp_path / "a.rds", data, compression=compression)
+    rdata.write_rda(tmp_path / "a.RData", {"n": 3, "wages": data}, compression=compression)
+    for name in ("a.rds", "a.RData"):
+        read = ols.read(tmp_path / name)
+        assert read.to_dict("list") == {"index": [*"pqr"], **CLEAN, "g": [*"bab"]}
+        assert ols.regress(read, "y", "g").names == ("constant", "g[a]")
+
+
+def test_r_files_with_no_table_or_several(tmp_path):
+    path = tmp_path / "a.rda"
+    rdata.write_rda(path, {"one": pd.DataFrame({"z": [1, 5]}), "two": pd.DataFrame(CLEAN)})
+    with pytest.raises(ols.DataError, match="sheet='one'") as asked:
+        ols.read(path)
+    assert ols.read(path, **asked.value.answers["two"]).to_dict("list") == CLEAN
+    rdata.write_rda(path, {"n": 3})
+    with pytest.raises(ols.DataError, match="no table"):
+        ols.read(path)
+    path.write_bytes(b"RDX3\nX\nnothing")
+    with pytest.raises(ols.DataError, match="cannot be opened"):
+        ols.read(path)

@@ -1,9 +1,13 @@
 """Reading the numbers, words and missing values in a file's cells."""
 
+import locale
+import random
+
 import numpy as np
 import pytest
 
 import ols_widgets as ols
+from ols_widgets.files.text import decode
 
 nan = np.nan
 
@@ -71,7 +75,7 @@ def test_missing_among_numbers(read_text, mark):
         (["+", "-", "+"], ["+", "-", "+"]),
         (["TRUE", "false", "True"], [True, False, True]),
         (["$5", "$6", "€7"], [5, 6, "€7"]),
-        (["12%", "15%", "0.13"], [12, 15, "0.13"]),
+        (["12%", "15%", "13"], [12, 15, 13]),
         (["2.5", "2,7", "3.1"], [2.5, 2.7, 3.1]),
         (["950", "1,250", "12,500"], [950, 1250, 12500]),
         (["1,250", "2,5"], [1.25, 2.5]),
@@ -89,6 +93,8 @@ def test_a_cell_is_read_in_the_light_of_its_column(read_text, cells, expected):
         (["1,234", "2,500"], "\t", [1234, 2500], [1.234, 2.5]),
         (["1.234", "2.500"], ";", [1.234, 2.5], [1234, 2500]),
         (["950", "1.250"], "\t", [950, 1.25], [950, 1250]),
+        (["950", "1.200", "1.350"], ",", [950, 1.2, 1.35], [950, 1200, 1350]),
+        (["182.000 €", "205.500 €"], "\t", [182, 205.5], [182000, 205500]),
     ],
 )
 def test_an_ambiguous_mark_is_for_the_user_to_settle(read_text, cells, separator, point, comma):
@@ -117,15 +123,64 @@ def test_a_code_for_missing_is_pointed_out_only_where_it_is_used(read_text):
     ("name", "encoding"),
     [
         *((name, "cp1252") for name in ["año", "Größe", "café £", "età", "µg °C", "educação", "€"]),
-        *(("名前", encoding) for encoding in ["utf-8", "utf-16", "utf-16-be", "utf-32", "cp932"]),
-        ("зарплата", "cp1251"),
-        ("płaca", "cp1250"),
-        ("价格面积", "gbk"),
+        *(("名前", encoding) for encoding in ["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
     ],
 )
-def test_encodings(read_text, name, encoding):
+def test_unicode_and_western_text_need_no_argument(read_text, name, encoding):
     data = read_text(f"{name};x\n" + "1,5;2\n3,5;7\n" * 200, encoding)
     assert list(data) == [name, "x"]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("名前", "cp932"), ("зарплата", "cp1251"), ("płaca", "cp1250"), ("价格面积", "gbk")],
+)
+def test_another_code_page_is_named_or_is_the_computers(read_text, monkeypatch, name, encoding):
+    text = f"{name};x\n1,5;2\n3,5;7\n"
+    assert "pass encoding=" in read_text(text, encoding).attrs["notes"][0]
+    assert list(read_text(text, encoding, encoding=encoding)) == [name, "x"]
+    monkeypatch.setattr(locale, "getencoding", lambda: encoding)
+    assert list(read_text(text, encoding)) == [name, "x"]
+    assert decode(text.encode(encoding)) == decode(text.encode("utf-8-sig")) == text
+
+
+def test_an_encoding_that_does_not_fit_is_refused(read_text):
+    with pytest.raises(ols.DataError, match='encoding="utf-16-le"'):
+        read_text("x;y\n1;2\n", "utf-16-le")
+    assert list(read_text("x;y\n1;2\n", "utf-16-le", encoding="utf-16-le")) == ["x", "y"]
+    for wrong in ("utf-8", "klingon"):
+        with pytest.raises(ols.DataError, match=f"not {wrong} text"):
+            read_text("año;y\n1;2\n", "cp1252", encoding=wrong)
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "told"),
+    [
+        (["1.200", "1.350", "7"], {}, "1.200 in x is read as 1.2. For 1200"),
+        (["$1,200", "$1,350", "$7"], {}, "$1,200 in x is read as 1200. For 1.2"),
+        (["12%", "14%", "7"], {}, "12% in x is read as 12."),
+        (["2.5", "2,7", "3.1"], {}, "2,7 in x is read as 2.7."),
+        (["1.200", "2,7", "3.10"], {"decimal": ","}, "3.10 in x is read as 3.1."),
+    ],
+)
+def test_a_fit_tells_how_its_numbers_were_read(read_text, cells, options, told):
+    text = "y\tx\n" + "".join(f"{i * i}\t{cell}\n" for i, cell in enumerate(cells))
+    data = read_text(text, **options)
+    assert told in ols.regress(data, "y", "x").sample.notes[0]
+    assert not ols.regress(data, "y", []).sample.notes
+
+
+def test_random_numbers_in_random_dress(read_text):
+    rng = random.Random(0)
+    for _ in range(30):
+        point, group = rng.choice([(".", ""), (".", ","), (",", "."), (",", " "), (".", "’")])
+        dress, minus = rng.choice(["{}", "€{}", "{} kr."]), rng.choice(["-{}", "({})", "−{}"])
+        digits = [f"{rng.random() * 10 ** rng.randint(0, 9):,.{i % 5}f}" for i in range(40)]
+        signs = rng.choices([1, -1], k=40)
+        texts = [dress.format(d.translate({46: point, 44: group})) for d in digits]
+        texts = [minus.format(t) if s < 0 else t for s, t in zip(signs, texts, strict=True)]
+        right = [s * float(d.replace(",", "")) for s, d in zip(signs, digits, strict=True)]
+        assert column(read_text, texts) == right
 
 
 def test_an_accent_far_down_the_file(read_text):

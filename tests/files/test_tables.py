@@ -32,6 +32,8 @@ def assert_table(data, expected):
         "x,y\ndollars,acres\n" + BODY,
         "x,y\n" + BODY + "\nNotes\n1,Estimated by the author\n2,Not yet final\n",
         "x,y\n(1),(2)\n" + BODY,
+        "x,y\n" + BODY.replace("4.0", "# checked, and found right\n4.0"),
+        ",Wages\nx,y\n" + BODY,
         "Size,\nx,y\n" + BODY,
         "Weight of the parcel,Price paid\nx,y\n" + BODY,
         "x,y\n" + BODY + "Source: the bank, 2020\n",
@@ -95,6 +97,36 @@ def test_what_surrounds_the_table_is_left_out(read_text, text):
             "a,b,c\n1,2,3\n3,5,1\n7,1,2\n\nR squared,0.5\n",
             {"a": [1, 3, 7], "b": [2, 5, 1], "c": [3, 1, 2]},
         ),
+        ('"","x"\n"1",5\n"2",7\n', {"c1": [1, 2], "x": [5, 7]}),
+        ("x,y\n<5,<5\n1,2\n3,4\n", {"x": ["<5", 1, 3], "y": ["<5", 2, 4]}),
+        ("n,x\nAl,1\nBo,2\nCy,refused\n", {"n": ["Al", "Bo", "Cy"], "x": [1, 2, "refused"]}),
+        ("name\nAl Smith\nBo Li\nCy\n", {"name": ["Al Smith", "Bo Li", "Cy"]}),
+        ("h,x\n5'11\",3\n6'1\",4\n", {"h": ["5'11\"", "6'1\""], "x": [3, 4]}),
+        ('n,x\n"a \\"b\\" c",3\nd,4\n', {"n": ['a "b" c', "d"], "x": [3, 4]}),
+        (
+            "n;at;x\nAl;Elm, 12;5\nBo;Oak, 7;6\n",
+            {"n": ["Al", "Bo"], "at": ["Elm, 12", "Oak, 7"], "x": [5, 6]},
+        ),
+        (
+            '3.0   2   10.5\t"skiff"\n4.0   3   12.5\t"old barge"\n'
+            '6.0   5   17.0\t"big blue ketch"',
+            {"c1": [3, 4, 6], "c2": [2, 3, 5], "c3": [10.5, 12.5, 17]}
+            | {"c4": ["skiff", "old barge", "big blue ketch"]},
+        ),
+        (
+            "#          depth  temp  error bar\n1   2001    10.5   4.2    0.3\n"
+            "2   2002    20.5   3.9    0.2\n",
+            {"#": [1, 2], "c2": [2001, 2002], "depth": [10.5, 20.5], "temp": [4.2, 3.9]}
+            | {"error bar": [0.3, 0.2]},
+        ),
+        (
+            '"Data Source","WDI",\n\n"Last Updated Date","2024-06-28",\n\n'
+            '"Country","Series","1960","1961","1962",\n"A","Herd, total","2000","1999","",\n'
+            '"B","Herd, total","","3","7",\n"B","Land","5","4","8",\n',
+            {"Country": [*"ABB"], "Series": ["Herd, total", "Herd, total", "Land"]}
+            | {"1960": [2000, nan, 5], "1961": [1999, 3, 4], "1962": [nan, 7, 8]},
+        ),
+        ("sex,x\nTotal,1\nTotal,2\nTotal,9\n", {"sex": ["Total"] * 3, "x": [1, 2, 9]}),
         ("x\n1.5\n2\n", {"x": [1.5, 2]}),
         ("a,b\nyes,no\nno,no\n", {"a": ["yes", "no"], "b": ["no", "no"]}),
         ("site,x\nSite 1,5\nSite 2,7\n", {"site": ["Site 1", "Site 2"], "x": [5, 7]}),

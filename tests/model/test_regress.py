@@ -2,6 +2,7 @@
 
 import datetime
 import pickle
+import re
 from decimal import Decimal
 
 import numpy as np
@@ -205,3 +206,54 @@ def test_a_fit_outlives_its_frame(data):
     assert copy.y.tolist() == COLUMNS["y"]
     assert copy.sample.rows.name is None
     assert copy.predict({"g": "b"}) == pytest.approx([5.5])
+
+
+@pytest.mark.parametrize("xs", [("x", "ok"), ("x", "ok", "g"), (["x"], ["ok", "g"])])
+def test_xs_without_brackets_are_shown_with_them(data, xs):
+    with pytest.raises(ols.DataError, match="brackets") as error:
+        ols.regress(data, "y", *xs)
+    advised = re.search(r"ols\.regress\(.*\)", str(error.value))[0]
+    fit = eval(advised, {"ols": ols, "data": data, "y": "y"})
+    assert fit.names[:3] == ("constant", "x", "ok")
+
+
+def test_a_level_whose_only_row_is_dropped_is_named(data):
+    data.loc["u", "g"] = "d"
+    fit = ols.regress(data, "y", ["x", "g"])
+    assert fit.names == ("constant", "x", "g[b]", "g[c]")
+    assert sum("g is 'd'" in note for note in fit.sample.notes) == 1
+    assert not any("No row" in note for note in ols.regress(data, "y", ["ok", "g"]).sample.notes)
+
+
+@pytest.mark.parametrize(
+    ("cells", "named"),
+    [
+        (["$100", "$120", "¥15000", "$160"], "¥15000"),
+        ([100.0, 120.0, "¥15000", 160.0], "¥15000"),
+        ([100.0, "€1", "¥15000", "£2"], "€1"),
+        (["0.12", "0.15", "14%", "0.16"], "14%"),
+        ([0.12, 0.15, "14%", 0.16], "14%"),
+        (["950", "1.200", "1.350", "800"], "1.200"),
+        (["182.000 €", "205.500 €", "99.000 €", "7.000 €"], "182.000 €"),
+    ],
+)
+def test_text_with_another_unit_or_two_readings_is_not_converted(cells, named):
+    with pytest.raises(ols.DataError, match=re.escape(repr(named))):
+        ols.regress({"y": [1, 2, 4, 3], "x": cells}, "y", "x")
+
+
+def test_text_in_one_unit_is_converted_and_repeated_doses_are_levels():
+    data = {"y": [1, 2, 4, 3], "x": ["$1.5", "$2", "-$3", "$10"], "dose": ["5 mg", "9 mg"] * 2}
+    assert design(data, "y", "x").X[:, 1].tolist() == [1.5, 2, -3, 10]
+    assert design(data, "y", "dose").names == ("constant", "dose[9 mg]")
+
+
+def test_the_sample_records_each_columns_precision(data):
+    single, double = 2.0**-23, 2.0**-52
+    assert design(data, "y", ["x", "g"]).sample.epsilons is None
+    data["third"], data["year"] = data["x"] / 3, np.arange(2000, 2008, dtype=np.float32)
+    for narrow in (np.float32, "Float32"):
+        sample = design(data.astype({"third": narrow}), "y", ["g", "third", "year"]).sample
+        assert sample.epsilons == (double, double, double, single, double, double)
+    frame = pl.DataFrame({"y": [0.1, 0.5, 0.2], "x": [1, 2, 4]}).cast({"y": pl.Float32})
+    assert design(frame, "y", "x", constant=False).sample.epsilons == (double, single)

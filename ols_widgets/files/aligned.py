@@ -64,7 +64,8 @@ def _best_cut(above: str, data: list[str], by_position: Cut) -> Cut:
     if has_blanks and widths[by_position] == widths[tokens]:
         return by_position
     named = [cut for cut in even if cut is not by_position and {len(cut(above))} == widths[cut]]
-    return [*named, *even, tokens if count_numbers(tokens(data[0])) or above else _phrases][0]
+    is_all_words = not above and not count_numbers(tokens(data[0]))
+    return [*named, *even, _phrases if is_all_words else tokens][0]
 
 
 def _names(line: str, width: int, by_position: Cut) -> list[str]:
@@ -139,11 +140,15 @@ def _spans(lines: list[str]) -> Spans:
 
 def _placed(spans: Spans, line: str) -> list[str]:
     """A line's cells by their position, or none if it runs across the columns."""
-    cells = [""] * len(spans)
-    for phrase in _PHRASE.finditer(line.expandtabs()) if spans else ():
+    line = line.expandtabs()
+    cells = [line[start:end].strip() for start, end in spans]
+    if not spans or "".join(cells).replace(" ", "") == line.replace(" ", ""):
+        return cells
+    cells = [""] * len(spans)  # Something sticks out, as a wide name does.
+    for phrase in _PHRASE.finditer(line):
         is_wide = sum(a < phrase.end() and phrase.start() < b for a, b in spans) > 1
         taken = set()
-        for part in _TOKEN.finditer(phrase.string, *phrase.span()) if is_wide else [phrase]:
+        for part in _TOKEN.finditer(line, *phrase.span()) if is_wide else [phrase]:
             overlaps = [min(part.end(), b) - max(part.start(), a) for a, b in spans]
             j = overlaps.index(max(overlaps))
             if sum(overlap > 0 for overlap in overlaps) > 1 or (cells[j] and j not in taken):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -22,7 +22,9 @@ _MARK_AMONG_NUMBERS = re.compile(
     r"|#(n/?[adv]|(div/\d|value|ref|num|name|null)[!?])|[$€£]? *[-.–—−…?*:_]+",
     re.IGNORECASE,
 )
+_DIGIT = re.compile(r"\d")
 _BLANK_OR_RULED = re.compile(r"|```.*|(?=.*[-=_─]{3})[-=_─+|: ]+")
+# A shape has 1 for every digit, but keeps the 0 of 0,125, which cannot be a group of thousands.
 _LONE_ZERO = re.compile(rb"0(?<!\d0)(?=[.,])")
 _SHAPE = bytes.maketrans(b"0123456789\xff", b"11111111110")
 
@@ -32,7 +34,7 @@ class Column:
     """The kind of each cell, and its value if it is a number.
 
     The cells in the rows `at` came as text. Each has a code, which is its place among the `shapes`
-    (the different texts, with 1 for every digit) and among their `numerals`.
+    (the texts that differ in more than their digits) and among their `numerals`.
     """
 
     kinds: Array
@@ -49,16 +51,17 @@ class Column:
 
     def take(self, rows: Array) -> "Column":
         """The column in these rows, which ascend."""
-        part: slice | Array
-        kept: slice | Array
         if rows[-1] - rows[0] < len(rows):  # Without gaps, nothing need be copied.
-            part, places = slice(rows[0], rows[-1] + 1), self.at - rows[0]
-            kept = slice(*places.searchsorted([0, len(rows)]))
-        else:
-            part, places = rows, rows.searchsorted(self.at)
-            kept = rows.take(places, mode="clip") == self.at
-        texts = {"at": places[kept], "cells": self.cells[kept], "codes": self.codes[kept]}
-        return replace(self, kinds=self.kinds[part], values=self.values[part], **texts)
+            at = self.at - rows[0]
+            return self._part(
+                slice(rows[0], rows[-1] + 1), at, slice(*at.searchsorted([0, len(rows)]))
+            )
+        at = rows.searchsorted(self.at)
+        return self._part(rows, at, rows.take(at, mode="clip") == self.at)
+
+    def _part(self, rows: slice | Array, at: Array, kept: slice | Array) -> "Column":
+        texts = at[kept], self.cells[kept], self.codes[kept]
+        return Column(self.kinds[rows], self.values[rows], *texts, self.shapes, self.numerals)
 
     @cached_property
     def written(self) -> list[Numeral]:
@@ -84,12 +87,11 @@ def make_column(values: Array, at: Array, cells: Array, options: Options) -> Col
 
     A million prices have only a few shapes, so each shape is judged once.
     """
-    raw = _LONE_ZERO.sub(b"\xff", "\0".join(cells.tolist()).encode(errors="replace")).translate(
-        _SHAPE
-    )
-    codes, distinct = pd.factorize(np.array(raw.split(b"\0")[: len(cells)], object))
+    raw = "\0".join(cells.tolist()).encode(errors="replace")
+    shaped = _LONE_ZERO.sub(b"\xff", raw).translate(_SHAPE).split(b"\0")
+    codes, distinct = pd.factorize(np.fromiter(shaped, object, len(cells)))
     shapes = [_without_flag(shape.decode(), options.flags) for shape in distinct]
-    numerals = [numeral(shape) if any(map(str.isdigit, shape)) else None for shape in shapes]
+    numerals = [numeral(shape) if _DIGIT.search(shape) else None for shape in shapes]
     values[at] = np.nan
     for code, number in enumerate(numerals):
         if number:
@@ -138,9 +140,9 @@ class Grid:
         self.columns, self.lengths, self.parsed = columns, lengths, parsed
         self.kinds = np.array([column.kinds for column in columns]).T
 
-    def as_written(self, j: int) -> Column:
-        """A column with the text of every cell that has one."""
-        return self.columns[j]
+    def as_written(self, places: list[int]) -> dict[int, Column]:
+        """These columns, with the text of every cell that has one."""
+        return {j: self.columns[j] for j in places}
 
     def texts(self, row: int) -> list[str]:
         return [column.text(row) for column in self.columns]

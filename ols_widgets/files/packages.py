@@ -20,10 +20,6 @@ READERS = {
     ".xpt": "read_xport",
 }
 R_SUFFIXES = (".rdata", ".rda", ".rds")
-_UNOPENED = (
-    "It cannot be opened as the kind of file that its name says ({}). Save or download it again; "
-    'if it has accented text, try encoding="cp1252".'
-)
 
 
 def package_frame(raw: bytes, suffix: str, options: Options, findings: Findings) -> pd.DataFrame:
@@ -37,7 +33,10 @@ def package_frame(raw: bytes, suffix: str, options: Options, findings: Findings)
         check_cells(about.number_rows or 0, about.number_columns)
         frame, about = read(io.BytesIO(raw), **encoding)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise DataError(_UNOPENED.format(error)) from None
+        raise DataError(
+            f"It cannot be opened as the kind of file that its name says ({error}). Save or "
+            'download it again; if it has accented text, try encoding="cp1252".'
+        ) from None
     findings.value_labels = about.variable_value_labels
     findings.variable_labels = {k: v for k, v in about.column_names_to_labels.items() if v}
     if findings.value_labels:
@@ -63,7 +62,10 @@ def r_frame(raw: bytes, suffix: str, options: Options) -> pd.DataFrame:
             parsed = rdata.parser.parse_data(raw, extension=suffix)
             found = rdata.conversion.convert(parsed, classes, default_encoding=options.encoding)
     except Exception as error:  # The library has no error of its own.
-        raise DataError(_UNOPENED.format(error)) from None
+        raise DataError(
+            f"It cannot be opened as an R data frame ({error!r}). In R, save the table alone, as "
+            'in write.csv(table, "table.csv").'
+        ) from None
     objects = found if isinstance(found, dict) else {"data": found}
     frames = {str(k): v for k, v in objects.items() if isinstance(v, pd.DataFrame)}
     frame = frames[choose("sheet", options.sheet, list(frames), "data frames")].rename(columns=str)

@@ -11,6 +11,7 @@ from ols_widgets.files.body import data_rows
 from ols_widgets.files.cells import BLANK, NUMBER, Grid, row_numbers
 from ols_widgets.files.convert import as_array, settled_columns
 from ols_widgets.files.header import column_names, find_header
+from ols_widgets.files.numerals import are_whole
 from ols_widgets.files.options import Findings, Options
 from ols_widgets.files.rows import Rows
 from ols_widgets.files.totals import find_totals
@@ -81,8 +82,8 @@ def _has_row_labels(grid: Grid, header: list[int], rows: Array, options: Options
         return False
     if 2 * np.count_nonzero(grid.kinds[rows, width]) <= len(rows) or options.extra_value:
         return options.extra_value == "label"
-    first = grid.as_written(0).take(rows)
-    if len(set(first.cells)) < len(rows) or (first.is_numeric and (first.values % 1).any()):
+    first = grid.as_written([0])[0].take(rows)
+    if len(set(first.cells)) < len(rows) or (first.is_numeric and not are_whole(first.values)):
         return False
     last = grid.texts(rows[0])[width]
     if grid.separator == "," and last.isdigit() and not grid.quotes_labels:

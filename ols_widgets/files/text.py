@@ -20,7 +20,7 @@ _OWN_SEPARATOR = "\x1f"
 
 def decode(raw: bytes) -> str:
     """The text of a file in Unicode, or in this computer's or the Western code page."""
-    return (raw and _decoded(raw).unicode_markup) or ""
+    return str(_decoded(raw).unicode_markup) if raw else ""
 
 
 def _decoded(raw: bytes, encoding: str | None = None) -> UnicodeDammit:
@@ -58,7 +58,7 @@ def _as_utf8(raw: bytes, encoding: str | None, findings: Findings) -> bytes:
     if "\0" in text or _DOCUMENT.match(text[:200]):
         raise DataError(
             "It is not a CSV, text, Excel, Stata, SPSS, SAS or R table. Save the data as CSV. If "
-            'it is text, name its encoding, as in encoding="utf-16-le".'
+            'it is text, it has zero bytes in it: remove them, or try encoding="utf-16-le".'
         )
     if encoding and found != encoding.lower():
         raise DataError(f"It is not {encoding} text. Leave out encoding=, or name another.")

@@ -1,6 +1,6 @@
 """From named columns to X and y."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -58,6 +58,7 @@ def regress(
     `data` is a pandas or polars frame, or a dict of columns. Rows that lack one of these
     variables are dropped. A text column becomes dummies against its first level, or against the
     one in `base={"region": "North"}`. `categorical=["region"]` does the same for numeric codes.
+    `more_xs` is there only to show the brackets to whoever leaves them out.
     """
     if more_xs:
         _check_constant([constant, *more_xs], xs)
@@ -97,10 +98,10 @@ def design(
             "that marks one of them."
         )
     quantities = [values for values in variables if isinstance(values, np.ndarray)]
-    everyone = variables
-    variables, rows, notes = _complete_rows(names, variables, table.rows)
+    whole = variables
+    variables, rows, notes = _complete_rows(names, whole, table.rows)
     if len(rows) < len(table.rows):
-        notes += _lost_levels(names, everyone, variables, table)
+        notes += _lost_levels(names, whole, variables, table)
     if ends_in_total(quantities) and rows[-1] == table.rows[-1]:
         notes.append(f"Row {rows[-1]} is the sum of the rows above. If it is a total, drop it.")
     n = len(rows)
@@ -186,14 +187,12 @@ def _epsilons(encoder: Encoder, stored: list[float]) -> tuple[float, ...] | None
 
 def _check_constant(constant: object, xs: Names) -> None:
     """A second x without brackets arrives as `constant`."""
-    if isinstance(constant, bool | np.bool_ | None) or (
-        isinstance(constant, int) and constant in (0, 1)
-    ):
-        return
-    raise DataError(
-        f"Several xs go in brackets: ols.regress(data, y, {_several(xs) + _several(constant)!r}). "
-        "What follows them is constant=True or constant=False."
-    )
+    if not (isinstance(constant, Hashable) and constant in (True, False, None)):
+        together = _several(xs) + _several(constant)
+        raise DataError(
+            f"Several xs go in brackets: ols.regress(data, y, {together!r}). What follows them is "
+            "constant=True or constant=False."
+        )
 
 
 def _several(names: object) -> list[Any]:

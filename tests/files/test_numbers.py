@@ -170,6 +170,13 @@ def test_a_fit_tells_how_its_numbers_were_read(read_text, cells, options, told):
     assert not ols.regress(data, "y", []).sample.notes
 
 
+def test_a_fit_tells_when_other_columns_decide_against_the_look_of_this_one(read_text):
+    data = read_text("y,x,z\n0.5,950,1.200\n2.5,1.200,3.125\n1.5,1.350,2.250\n7,800,1.125\n")
+    assert data["x"].tolist() == [950, 1.2, 1.35, 800]
+    assert "For 1200" in ols.regress(data, "y", "x").sample.notes[0]
+    assert not ols.regress(data, "y", "z").sample.notes
+
+
 def test_random_numbers_in_random_dress(read_text):
     rng = random.Random(0)
     for _ in range(30):

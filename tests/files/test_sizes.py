@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ols_widgets as ols
-from ols_widgets.files import delimited
+from ols_widgets.files import delimited, lines
 
 
 def outcome(read_text, text):
@@ -133,3 +133,17 @@ def test_a_subtotal_halfway_down(read_text, n):
     with pytest.raises(ols.DataError, match=f"Row {n // 2 + 2} may be a total"):
         read_text(text)
     assert read_text(text, total_row=True)["x"].tolist() == [i % 7 for i in range(n)]
+
+
+def test_a_piece_of_nothing_but_blank_lines(read_text, monkeypatch):
+    assert_same_in_pieces(read_text, monkeypatch, "n,x\na,1.5\nb,2\n" + "\n" * 100)
+
+
+def test_rows_are_measured_as_the_csv_module_splits_them(monkeypatch):
+    monkeypatch.setattr(lines, "BLOCK", 5)
+    rng = random.Random(0)
+    for _ in range(500):
+        text = "".join(rng.choices('aa,,"" \n', k=30)) + 'a"\n'
+        rows = list(csv.reader(io.StringIO(text), skipinitialspace=True))
+        _, lengths = lines.measure(text.encode(), ",", '"')
+        assert lengths.tolist() == [max(len(row), 1) for row in rows], text

@@ -8,7 +8,7 @@ from ols_widgets.core.arrays import Array
 from ols_widgets.errors import AmbiguousFile
 from ols_widgets.files.cells import BLANK, WORD, row_numbers
 from ols_widgets.files.options import Findings, Options
-from ols_widgets.files.rows import Rows
+from ols_widgets.files.rows import RowCounts
 
 _NOTE = re.compile(
     r"(data )?(source|note|n\.b|fuente|fonte|nota|quelle|anmerkung|источник)s?\b[:. ].|[*†©].*[a-z]"
@@ -17,7 +17,9 @@ _NOTE = re.compile(
 )
 
 
-def data_rows(rows: Rows, header: list[list[str]], options: Options, findings: Findings) -> Array:
+def data_rows(
+    rows: RowCounts, header: list[list[str]], options: Options, findings: Findings
+) -> Array:
     """The rows that hold data. Where the user has said where they end, none is a note."""
     grid, notes = rows.grid, []
     wordy = np.flatnonzero((rows.numbers == 0) & (rows.words > 0)).tolist()
@@ -38,12 +40,12 @@ def data_rows(rows: Rows, header: list[list[str]], options: Options, findings: F
     return np.flatnonzero(keep)
 
 
-def _is_heading(rows: Rows, i: int, header: list[list[str]]) -> bool:
+def _is_heading(rows: RowCounts, i: int, header: list[list[str]]) -> bool:
     """Whether a row of words is a lone heading, a comment, or the header over again."""
     return rows.is_heading(i) or rows.label(i).startswith("# ") or rows.grid.texts(i) in header
 
 
-def _refuse_second_table(rows: Rows, wordy: list[int]) -> None:
+def _refuse_second_table(rows: RowCounts, wordy: list[int]) -> None:
     """Ask about a row of names that follows a gap or a title, and has numbers on both sides."""
     is_data = (rows.numbers > 0) & (rows.words == 0) & (rows.filled > 1)
     for i in wordy:
@@ -62,7 +64,7 @@ def _refuse_second_table(rows: Rows, wordy: list[int]) -> None:
             )
 
 
-def _notes(rows: Rows) -> list[int]:
+def _notes(rows: RowCounts) -> list[int]:
     """The notes at the end, up to the first row that may be data. Ask if they hold many numbers."""
     used = np.flatnonzero(rows.filled)
     last_full = np.flatnonzero(rows.is_full).max(initial=used[0])
@@ -86,7 +88,7 @@ def _notes(rows: Rows) -> list[int]:
     return notes[::-1] if is_sure else []
 
 
-def _is_note(rows: Rows, i: int, is_apart: bool, is_sentence: bool) -> bool:
+def _is_note(rows: RowCounts, i: int, is_apart: bool, is_sentence: bool) -> bool:
     """Whether a row is marked as a note or, not being a full row, stands apart or is a sentence."""
     numbers, words, filled = rows.numbers[i], rows.words[i], rows.filled[i]
     if rows.kinds[i][rows.kinds[i] != BLANK][0] != WORD:

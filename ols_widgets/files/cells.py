@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -82,8 +83,17 @@ class Column:
         return f"{self.values[row]:.15g}" if self.kinds[row] else ""
 
 
-def make_column(values: Array, at: Array, cells: Array, options: Options) -> Column:
-    """A column from its numbers so far, which it fills in, and the texts in the rows `at`.
+class Texts(NamedTuple):
+    """Some of a column's cells, with the fields that `Column` describes."""
+
+    at: Array
+    cells: Array
+    codes: Array
+    shapes: list[str]
+
+
+def read_texts(values: Array, at: Array, cells: Array, options: Options) -> Texts:
+    """Put the numbers among some cells in the rows `at` of `values`.
 
     A million prices have only a few shapes, so each shape is judged once.
     """
@@ -91,18 +101,36 @@ def make_column(values: Array, at: Array, cells: Array, options: Options) -> Col
     shaped = _LONE_ZERO.sub(b"\xff", raw).translate(_SHAPE).split(b"\0")
     codes, distinct = pd.factorize(np.fromiter(shaped, object, len(cells)))
     shapes = [_without_flag(shape.decode(), options.flags) for shape in distinct]
-    numerals = [numeral(shape) if _DIGIT.search(shape) else None for shape in shapes]
     values[at] = np.nan
-    for code, number in enumerate(numerals):
-        if number:
+    for code, shape in enumerate(shapes):
+        if number := _numeral(shape):
             alike = np.flatnonzero(codes == code)
             values[at[alike]] = number.values(cells[alike].tolist())
+    return Texts(at, cells, codes, shapes)
+
+
+def join_texts(values: Array, parts: list[Texts], options: Options) -> Column:
+    """A column from its numbers, and the texts that were read into them."""
+    known: dict[str, int] = {}
+    recoded = [
+        np.array([known.setdefault(s, len(known)) for s in p.shapes], int)[p.codes] for p in parts
+    ]
+    at, cells = np.concatenate([p.at for p in parts]), np.concatenate([p.cells for p in parts])
+    codes, numerals = np.concatenate(recoded), list(map(_numeral, known))
     kinds = ~np.isnan(values) * np.int8(NUMBER)
-    kinds[at] = np.array(list(map(_kind, shapes, numerals)), np.int8)[codes]
+    kinds[at] = np.array(list(map(_kind, known, numerals)), np.int8)[codes]
     if options.missing:
         named = at[[tidy(cell) in options.missing for cell in cells]]
         kinds[named], values[named] = MISSING, np.nan
-    return Column(kinds, values, at, cells, codes, shapes, numerals)
+    return Column(kinds, values, at, cells, codes, list(known), numerals)
+
+
+def make_column(values: Array, at: Array, cells: Array, options: Options) -> Column:
+    return join_texts(values, [read_texts(values, at, cells, options)], options)
+
+
+def _numeral(shape: str) -> Numeral | None:
+    return numeral(shape) if _DIGIT.search(shape) else None
 
 
 def _without_flag(shape: str, flags: tuple[str, ...]) -> str:

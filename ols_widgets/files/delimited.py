@@ -15,7 +15,17 @@ import pandas as pd
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.errors import DataError
-from ols_widgets.files.cells import MARKS, NUMBER, Column, Grid, make_column, proven_marks
+from ols_widgets.files.cells import (
+    MARKS,
+    NUMBER,
+    Column,
+    Grid,
+    Texts,
+    join_texts,
+    make_column,
+    proven_marks,
+    read_texts,
+)
 from ols_widgets.files.lines import measure
 from ols_widgets.files.options import Options, check_cells
 from ols_widgets.names import tidy
@@ -23,8 +33,6 @@ from ols_widgets.names import tidy
 EDGE_ROWS = 50  # So many stay text at each end, where they show the header and the decimal mark.
 PIECE_ROWS = 2000
 PIECE_CELLS = 400_000
-
-Texts = dict[int, tuple[Array, Array]]  # By column: the rows that are text, and their cells.
 
 
 class Delimited(Grid):
@@ -38,17 +46,17 @@ class Delimited(Grid):
         n, width = len(self.lengths), self.lengths.max()
         check_cells(n, width)
         top, bottom = np.arange(min(EDGE_ROWS, n)), np.arange(max(EDGE_ROWS, n - EDGE_ROWS), n)
-        head = self._texts(top)
-        sample = [make_column(np.empty(len(top)), *head[j], options) for j in head]
+        self.values, self.parsed = np.empty((width, n)), {}
+        self.values[:, top] = self.values[:, bottom] = np.nan
+        head = self._read(self._texts(top))
+        sample = [join_texts(self.values[j, top], [head[j]], options) for j in head]
         self.mark = options.decimal or ("," if proven_marks(sample) == {","} else ".")
         self.wordy = {j for j, column in enumerate(sample) if _is_wordy(column, self.mark)}
 
-        self.values, self.parsed = np.empty((width, n)), {}
-        self.values[:, top] = self.values[:, bottom] = np.nan
         cuts = range(len(top), n - len(bottom), max(PIECE_ROWS, PIECE_CELLS // width))
         self.pieces = [np.arange(*ends) for ends in pairwise([*cuts, cuts.stop])]
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-            parts = [head, *pool.map(self._piece, self.pieces), self._texts(bottom)]
+            parts = [head, *pool.map(self._piece, self.pieces), self._read(self._texts(bottom))]
         super().__init__([self._joined(j, parts) for j in range(width)], self.lengths, self.parsed)
 
     def as_written(self, places: list[int]) -> dict[int, Column]:
@@ -66,7 +74,7 @@ class Delimited(Grid):
         cells = [" ".join(tidy(cell).split()) for cell in self._rows([row])[0]]
         return cells + [""] * (len(self.columns) - len(cells))
 
-    def _piece(self, rows: Array) -> Texts:
+    def _piece(self, rows: Array) -> dict[int, Texts]:
         """Put the columns of plain numbers in `values`, and return the other cells as text."""
         lengths, values = self.lengths[rows], self.values[:, rows[0] : rows[-1] + 1]
         marks = {j: () if j in self.wordy else MARKS for j in range(lengths.max())}
@@ -92,7 +100,7 @@ class Delimited(Grid):
         # pandas cannot tell NA from nothing, which matters in a row that is long or has no numbers.
         is_odd = np.isnan(values).all(0) | (lengths > np.quantile(lengths, 0.9))
         odd = self._texts(rows[is_odd]) if len(words) < len(frame) else {}
-        return odd | {j: (rows, cells) for j, cells in words.items()}
+        return self._read(odd | {j: (rows, cells) for j, cells in words.items()})
 
     def _span(self, rows: Array) -> tuple[int, int]:
         return self.starts[rows[0]], self.starts[rows[-1] + 1]
@@ -124,14 +132,16 @@ class Delimited(Grid):
         except csv.Error as error:
             raise DataError(f"It is not a table ({error}). Save the data as CSV.") from None
 
-    def _texts(self, rows: Array) -> Texts:
+    def _texts(self, rows: Array) -> dict[int, tuple[Array, Array]]:
         columns = zip_longest(*self._rows(rows), fillvalue="")
         return {j: (rows, np.array(cells, object)) for j, cells in enumerate(columns)}
 
-    def _joined(self, j: int, parts: list[Texts]) -> Column:
-        texts = [part[j] for part in parts if j in part] or [(np.arange(0), np.array([], object))]
-        at, cells = zip(*texts, strict=True)
-        return make_column(self.values[j], np.concatenate(at), np.concatenate(cells), self.options)
+    def _read(self, texts: dict[int, tuple[Array, Array]]) -> dict[int, Texts]:
+        return {j: read_texts(self.values[j], *texts[j], self.options) for j in texts}
+
+    def _joined(self, j: int, parts: list[dict[int, Texts]]) -> Column:
+        none = Texts(np.arange(0), np.array([], object), np.arange(0), [])
+        return join_texts(self.values[j], [part.get(j, none) for part in parts], self.options)
 
 
 def _is_wordy(sample: Column, mark: str) -> bool:

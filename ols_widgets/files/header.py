@@ -9,7 +9,7 @@ import numpy as np
 from ols_widgets.errors import AmbiguousFile, DataError
 from ols_widgets.files.cells import NUMBER, WORD, Grid
 from ols_widgets.files.options import Findings
-from ols_widgets.files.rows import Rows
+from ols_widgets.files.rows import RowCounts
 
 YEAR = re.compile(r"(19|20)\d\d")
 _NEAR_NUMBER = re.compile(r"[<>≤≥~] ?[\d.,]+|(:|[-\d.,]+)( [a-z]{1,3}|\*+)")
@@ -27,7 +27,7 @@ def find_header(grid: Grid, header_row: int | None) -> tuple[list[int], int]:
         if header_row > len(grid.kinds) or not grid.kinds[header_row - 1].any():
             raise DataError(f"Row {header_row} is empty, so it cannot be the header_row.")
         return [header_row - 1], header_row
-    rows = Rows(grid, grid.kinds[: grid.kinds.any(1).argmax() + 2000])
+    rows = RowCounts(grid, grid.kinds[: grid.kinds.any(1).argmax() + 2000])
     if not rows.numbers.any():
         top = int(rows.is_full.argmax())
         return ([], top) if header_row == 0 else ([top], top + 1)
@@ -46,7 +46,7 @@ def find_header(grid: Grid, header_row: int | None) -> tuple[list[int], int]:
     return [], start
 
 
-def _down_to_full_row(rows: Rows, may_be_names: bool) -> list[int]:
+def _down_to_full_row(rows: RowCounts, may_be_names: bool) -> list[int]:
     """The rows, less remarks, down to the first that is plainly data.
 
     On the way, numbers that are names are counted as words, and "<5" or "13 p" as a number.
@@ -65,7 +65,7 @@ def _down_to_full_row(rows: Rows, may_be_names: bool) -> list[int]:
     return [i for i in above if i < first] + [first]
 
 
-def _header(rows: Rows, above: list[int]) -> list[int]:
+def _header(rows: RowCounts, above: list[int]) -> list[int]:
     """The lowest row of names, with the groups above it and the units below."""
     worded = [i for i in above if rows.words[i] and not rows.is_heading(i)]
     names = [i for i in worded if not rows.numbers[i] and rows.filled[i] >= min(rows.usual, 2)]

@@ -12,7 +12,7 @@ from ols_widgets.errors import DataError
 from ols_widgets.files.numerals import are_whole, numeral
 from ols_widgets.files.options import Findings, Options
 from ols_widgets.files.packages import R_SUFFIXES, READERS, package_frame, r_frame
-from ols_widgets.files.source import Source, contents, name_of, unpacked
+from ols_widgets.files.source import File, contents, name_of, unpacked
 from ols_widgets.files.table import table
 from ols_widgets.files.text import text_grid
 from ols_widgets.files.totals import frame_totals
@@ -24,7 +24,7 @@ _MISSING_CODES = (-99, -999, -9999, -99999)
 
 
 def read(
-    path: Source,
+    path: File,
     *,
     sheet: str | int | None = None,
     member: str | None = None,

@@ -11,7 +11,7 @@ from ols_widgets.files.cells import BLANK, NUMBER, WORD, Grid
 _UNSPLIT = re.compile(r"(^|[ ;,|])-?\d[\d.]*([ ;|]+|,)-?\d[\d.]*$")
 
 
-class Rows:
+class RowCounts:
     """For each row of `kinds`: its `numbers` and `words` in numeric columns, and `filled` cells.
 
     `usual` is how many cells a row of data fills, and a row that `is_full` is plainly data.

@@ -19,7 +19,7 @@ from ols_widgets.errors import AmbiguousFile, DataError
 from ols_widgets.files.options import MOST_BYTES, check_bytes
 from ols_widgets.names import listing, plain
 
-Source: TypeAlias = str | os.PathLike[str] | IO[bytes]
+File: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
 _COMPRESSED = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
@@ -28,7 +28,7 @@ _NO_TABLE = re.compile(
 )
 
 
-def name_of(source: Source) -> str:
+def name_of(source: File) -> str:
     if hasattr(source, "read"):
         return Path(str(getattr(source, "name", "The file"))).name
     if not isinstance(source, str | os.PathLike):
@@ -36,7 +36,7 @@ def name_of(source: Source) -> str:
     return Path(re.split("[?#]", str(source))[0] if "://" in str(source) else source).name
 
 
-def contents(source: Source) -> bytes:
+def contents(source: File) -> bytes:
     if not isinstance(source, str | os.PathLike):
         if source.seekable():
             source.seek(0)

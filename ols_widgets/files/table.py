@@ -13,7 +13,7 @@ from ols_widgets.files.convert import as_array, settled_columns
 from ols_widgets.files.header import column_names, find_header
 from ols_widgets.files.numerals import are_whole
 from ols_widgets.files.options import Findings, Options
-from ols_widgets.files.rows import Rows
+from ols_widgets.files.rows import RowCounts
 from ols_widgets.files.totals import find_totals
 
 
@@ -29,7 +29,7 @@ def table(grid: Grid, options: Options, findings: Findings) -> pd.DataFrame:
     places = _table_columns(grid, header, start, findings)
     kinds = grid.kinds[:, places]
     kinds[:start] = BLANK
-    body = Rows(grid, kinds)
+    body = RowCounts(grid, kinds)
     rows = data_rows(body, labels, options, findings)
     if grid.separator and _has_row_labels(grid, header, rows, options):
         findings.caution("The header has one name too few, so the first column is taken as labels.")
@@ -100,7 +100,7 @@ def _has_row_labels(grid: Grid, header: list[int], rows: Array, options: Options
     return True
 
 
-def _check_widths(body: Rows, header: list[int], rows: Array, findings: Findings) -> None:
+def _check_widths(body: RowCounts, header: list[int], rows: Array, findings: Findings) -> None:
     """Refuse rows of text whose values may have slipped into the wrong columns."""
     grid, lengths = body.grid, body.grid.lengths[rows]
     usual = np.bincount(lengths).argmax()

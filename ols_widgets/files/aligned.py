@@ -27,11 +27,12 @@ def separated(text: str, separator: str, header_row: int | None) -> str:
     by_position = partial(_placed, _spans(data) if any(map(GAP.search, data)) else [])
     cut = _best_cut(above, data, by_position)
     width = mode(len(cut(line)) for line in data)
+    has_labels = not count_numbers(tokens(data[0])[:1])
     is_padded = all(GAP.search(line) for line in data)
 
     def cells(line: str) -> list[str]:
         if line == above != "":
-            return _names(line, width, by_position) or _unnamed(line, width, header_row)
+            return _names(line, width, by_position, has_labels) or _unnamed(line, width, header_row)
         for way in (cut, _phrases, by_position):
             if len(found := way(line)) == width:
                 return [line] if is_padded and _is_prose(line) else found
@@ -41,16 +42,25 @@ def separated(text: str, separator: str, header_row: int | None) -> str:
 
 
 def _data_lines(lines: list[str]) -> tuple[str, list[str]]:
-    """The line of words above the numbers, and the lines that hold them."""
-    counts = [count_numbers(tokens(line)) for line in lines]
+    """The line of words above the numbers, and the block of lines that holds most of them."""
+    sizes = [(count_numbers(words), len(words)) for words in map(tokens, lines)]
+    counts = [count for count, _ in sizes]
     if not any(counts):
         return "", [line for line in lines if line.strip()] or [""]
-    usual = mode(sorted(filter(None, counts), reverse=True))
-    rows = [i for i, line in enumerate(lines) if counts[i] and not _is_prose(line)]
-    rows = [i for i in rows if 2 * counts[i] >= usual and not re.match(r"\s*\S+: ", lines[i])]
-    rows = rows or [i for i, count in enumerate(counts) if count == usual]
-    words = [i for i in range(rows[0]) if not counts[i] and re.search(r"[^\W_]", lines[i])]
-    return lines[words[-1]] if words else "", [lines[i] for i in rows]
+    usual = mode(sorted((size for size in sizes if size[0]), reverse=True))
+    is_row = [
+        2 * count >= usual[0] and not _is_prose(line) and not re.match(r"\s*\S+: ", line)
+        for count, line in zip(counts, lines, strict=True)
+    ]
+    first, end = sizes.index(usual), len(sizes) - sizes[::-1].index(usual)
+    while first and is_row[first - 1]:
+        first -= 1
+    while end < len(lines) and is_row[end]:
+        end += 1
+    words = [lines[i] for i in range(first) if not counts[i] and re.search(r"[^\W_]", lines[i])]
+    return "".join(words[-1:]), [
+        lines[i] for i in range(first, end) if is_row[i] or sizes[i] == usual
+    ]
 
 
 def _best_cut(above: str, data: list[str], by_position: Cut) -> Cut:
@@ -68,10 +78,10 @@ def _best_cut(above: str, data: list[str], by_position: Cut) -> Cut:
     return [*named, *even, _phrases if is_all_words else tokens][0]
 
 
-def _names(line: str, width: int, by_position: Cut) -> list[str]:
+def _names(line: str, width: int, by_position: Cut, has_labels: bool) -> list[str]:
     """The header's cells. Where they stand counts for more than how many words they have."""
     words = tokens(line)
-    if words[0] == "#" and len(words) == width + 1:  # NumPy writes its header as a comment.
+    if words[0] in ("#", "Data:") and len(words) == width + 1:  # As NumPy and NIST write it.
         return words[1:]
     placed = by_position(line)
     if len(placed) == width and GAP.search(line):
@@ -79,7 +89,7 @@ def _names(line: str, width: int, by_position: Cut) -> list[str]:
     for found in (_phrases(line), words):
         if len(found) == width and found[0] != "#":
             return found
-    is_plain = words[0] != "#" and len(_phrases(line)) in (1, len(words))
+    is_plain = words[0] != "#" and (has_labels or len(_phrases(line)) in (1, len(words)))
     return words if is_plain and len(words) == width - 1 else []  # R does not name row labels.
 
 

@@ -39,7 +39,7 @@ def table(grid: Grid, options: Options, findings: Findings) -> pd.DataFrame:
     places = [j for j in places if any(row[j] for row in labels) or grid.kinds[rows, j].any()]
     labels = [[row[j] for j in places] for row in labels]
     if len(labels) == 1:
-        labels[0][0] = re.sub("^(#|Data:) ", "", labels[0][0])
+        labels[0][0] = re.sub("^# ", "", labels[0][0])
     names = column_names(labels, len(places), findings)
     columns = settled_columns(grid, rows, dict(zip(places, names, strict=True)), options, findings)
     if totals := find_totals(columns, rows, options.total_row, findings):

@@ -34,6 +34,17 @@ def test_real_course_files():
         np.testing.assert_allclose([fit.b, fit.se], [right["b"], right["se"]], rtol=1e-9)
 
 
+@pytest.mark.skipif(not COURSE_FILES.is_dir(), reason="the reference files are not here")
+def test_nist_files_whose_preamble_has_tables_of_its_own():
+    paths = list(COURSE_FILES.with_name("nist").glob("*.dat"))
+    assert len(paths) == 11
+    for path in paths:
+        # NoInt2 has three rows of data, and more than that in the tables above them.
+        data = ols.read(path, header_row=60 if path.stem == "NoInt2" else None)
+        assert list(data) in (["y", "x"], ["y", *(f"x{j}" for j in range(1, 7))]), path.name
+        np.testing.assert_array_equal(data, np.loadtxt(path, skiprows=60), path.name)
+
+
 def test_the_one_sheet_with_data_is_found(workbook):
     notes = [["About"], ["Version", 2], ["x is the weight"]]
     path = workbook(notes=notes, data=ROWS, empty=[], old=ROWS[:3], hidden=["old"])

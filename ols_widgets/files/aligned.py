@@ -152,7 +152,8 @@ def _placed(spans: Spans, line: str) -> list[str]:
     """A line's cells by their position, or none if it runs across the columns."""
     line = line.expandtabs()
     cells = [line[start:end].strip() for start, end in spans]
-    if not spans or "".join(cells).replace(" ", "") == line.replace(" ", ""):
+    joined = "".join(cells)
+    if not spans or ("  " not in joined and joined.replace(" ", "") == line.replace(" ", "")):
         return cells
     cells = [""] * len(spans)  # Something sticks out, as a wide name does.
     for phrase in _PHRASE.finditer(line):

@@ -126,6 +126,10 @@ def test_what_surrounds_the_table_is_left_out(read_text, text):
             {"Country": [*"ABB"], "Series": ["Herd, total", "Herd, total", "Land"]}
             | {"1960": [2000, nan, 5], "1961": [1999, 3, 4], "1962": [nan, 7, 8]},
         ),
+        (
+            "Table 1\npay\tx\n2550977.08\t3\n1002810.96\t4\n",
+            {"pay": [2550977.08, 1002810.96], "x": [3, 4]},
+        ),
         ("sex,x\nTotal,1\nTotal,2\nTotal,9\n", {"sex": ["Total"] * 3, "x": [1, 2, 9]}),
         ("x\n1.5\n2\n", {"x": [1.5, 2]}),
         ("a,b\nyes,no\nno,no\n", {"a": ["yes", "no"], "b": ["no", "no"]}),

@@ -10,18 +10,17 @@ import pandas as pd
 from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit
 from ols_widgets.core.sample import Sample
+from ols_widgets.core.solver.precision import EPSILON, epsilon_of
 from ols_widgets.errors import DataError
 from ols_widgets.files.totals import ends_in_total
 from ols_widgets.model.columns import Data, Name, NamedColumns, Names, columns_of
 from ols_widgets.model.terms import Encoder, Term
 from ols_widgets.model.variables import (
-    EPSILON,
     Levels,
     Variable,
     as_levels,
     check_levels,
     check_quantity,
-    epsilon,
     level_name,
     variable,
 )
@@ -128,7 +127,7 @@ def design(
             f"X would have {n:,} rows and {encoder.k} columns, and the limit is {MOST_CELLS:,} "
             "numbers. Use fewer rows, variables or levels."
         )
-    epsilons = _epsilons(encoder, [epsilon(table.values(j)) for j in places])
+    epsilons = _epsilons(encoder, [epsilon_of(table.values(j).dtype) for j in places])
     sample = Sample(names[0], rows, (*_cautions(table, names), *notes), encoder, epsilons)
     return Design(encoder.matrix(columns, n), np.array(variables[0]), *encoder.layout(), sample)
 

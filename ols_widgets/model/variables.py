@@ -16,13 +16,12 @@ import pandas as pd
 from ols_widgets.core.arrays import Array
 from ols_widgets.errors import DataError
 from ols_widgets.files.cells import make_column
-from ols_widgets.files.numerals import are_whole, numeral
+from ols_widgets.files.numerals import numeral
 from ols_widgets.files.options import Options
 from ols_widgets.model.columns import Cells
 from ols_widgets.names import listing, tidy
 
 MOST_LEVELS = 500
-EPSILON = 2.0**-52
 _NUMBERS = (Real, Decimal, np.bool_)
 _TIMES = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, pd.Period)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -103,15 +102,6 @@ def _from_text(name: str, values: Cells, rows: pd.Index) -> Variable:
     if is_numeric or any(numeral(str(cell)) for cell in compress(cells, is_word)):
         raise _stray(name, cells[codes[first]], rows[first], words.sum() - 1)
     return _levels(codes, cells)
-
-
-def epsilon(values: Cells) -> float:
-    """The relative rounding of a column as it is stored. Small whole numbers are exact."""
-    dtype = getattr(values.dtype, "numpy_dtype", values.dtype)
-    if not isinstance(dtype, np.dtype) or dtype.kind != "f" or dtype.itemsize >= 8:
-        return EPSILON
-    numbers = np.asarray(values[~pd.isna(values)], dtype)
-    return EPSILON if are_whole(numbers) else float(np.finfo(dtype).eps)
 
 
 def as_levels(name: str, values: Cells) -> Levels:

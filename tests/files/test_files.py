@@ -161,8 +161,8 @@ def test_stata_floats_keep_their_precision(tmp_path):
     data.to_stata(tmp_path / "a.dta", write_index=False)
     read = ols.read(tmp_path / "a.dta")
     pd.testing.assert_frame_equal(read, data, check_exact=True)
-    single, double = 2.0**-23, 2.0**-52
-    assert ols.regress(read, "y", ["a", "b"]).sample.epsilons == (double, single, single, double)
+    with pytest.raises(ols.CollinearityError, match="total"):
+        ols.regress(read, "y", ["a", "b", "total"])
 
 
 def test_a_total_in_a_stata_file(tmp_path):

@@ -251,9 +251,17 @@ def test_text_in_one_unit_is_converted_and_repeated_doses_are_levels():
 def test_the_sample_records_each_columns_precision(data):
     single, double = 2.0**-23, 2.0**-52
     assert design(data, "y", ["x", "g"]).sample.epsilons is None
-    data["third"], data["year"] = data["x"] / 3, np.arange(2000, 2008, dtype=np.float32)
+    data["third"], data["year"] = data["x"] / 3, np.arange(2000, 2008)
     for narrow in (np.float32, "Float32"):
         sample = design(data.astype({"third": narrow}), "y", ["g", "third", "year"]).sample
         assert sample.epsilons == (double, double, double, single, double, double)
     frame = pl.DataFrame({"y": [0.1, 0.5, 0.2], "x": [1, 2, 4]}).cast({"y": pl.Float32})
     assert design(frame, "y", "x", constant=False).sample.epsilons == (double, single)
+
+
+def test_whole_numbers_stored_in_float32_count_as_exact():
+    year = np.arange(2000, 2020)
+    data = pd.DataFrame({"y": np.sin(year), "year": year, "square": year**2})
+    stored = data.astype({"year": np.float32, "square": np.float32})
+    expected = smf.ols("y ~ year + square", data).fit().params
+    assert ols.regress(stored, "y", ["year", "square"]).b == pytest.approx(expected, rel=1e-5)

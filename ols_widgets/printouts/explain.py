@@ -23,13 +23,15 @@ RECIPES = {
     "r2_uncentered": "Uncentred R² = 1 − e'e / y'y = 1 − {residual_ss} / {xtx:K:K}",
     "r2_adjusted": "Adjusted R², equation (3.25): "
     "1 − ({residual_ss} / ({n} − {k})) / ({total_ss} / ({n} − 1))",
+    "r2_uncentered_adjusted": "Under NOINT, adjusted R² sets s² against y'y / n: "
+    "1 − ({residual_ss} / ({n} − {k})) / ({xtx:K:K} / {n})",
     "total_ss": "Total sum of squares = y'Ny = y'y − n ȳ² = {xtx:K:K} − {n} × {mean}²",
     "model_ms": "Mean square = sum of squares / DF = {model_ss} / {model_df}",
     "error_df": "Error DF = n − k = {n} − {k}",
     "total_df": "Total DF = model DF + error DF = {model_df} + {error_df}",
-    "model_df": "Model DF is the number of coefficients, not counting a constant",
+    "model_df": "Model DF is the number of coefficients, not counting that of a column of ones",
     "F": "F = model mean square / MSE = {model_ms} / {s2}",
-    "F_p": "The chance of an F above {F} if no regressor mattered, "
+    "F_p": "The chance of an F above {F} if each β that the model DF counts were 0, "
     "with {model_df} and {error_df} degrees of freedom",
     "mean": "The mean of y over the {n} observations",
     "cv": "Coefficient of variation = 100 s / ȳ = 100 × {s} / {mean}",
@@ -114,12 +116,12 @@ def _recipe(fit: Fit, kind: str, i: int, j: int) -> str:
             return (
                 f"e'e (book: SSR, SAS: SSE) = y'y − b'X'y, unrounded: {{xtx:K:K}} − ({fitted_ss})"
             )
+        case "model_ss" if fit.ones_column is None:
+            return f"Under NOINT, the model sum of squares is b'X'y = {fitted_ss}"
         case "explained_ss" | "model_ss" if fit.has_constant:
             return "Explained sum of squares (book: SSE, SAS: Model) = {total_ss} − {residual_ss}"
         case "explained_ss":
             return "b'X'NXb. Without a constant it is not {total_ss} − {residual_ss}"
-        case "model_ss":
-            return f"Without a constant, SAS's model sum of squares is b'X'y = {fitted_ss}"
         case "y_hat":
             terms = " + ".join(f"{{b:{m}}} × {number(fit.X[i, m], 7)}" for m in columns)
             return f"ŷ = this row of X times b, equation (3.14): {terms}"

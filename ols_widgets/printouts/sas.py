@@ -1,11 +1,14 @@
 """A fit laid out like SAS's PROC REG. Each number is keyed for `explain`."""
 
+import math
 from collections.abc import Sequence
 
 from ols_widgets.core import inference, influence, moments
 from ols_widgets.core.arrays import Array
+from ols_widgets.core.distributions import f_tail
 from ols_widgets.core.fit import Fit
-from ols_widgets.core.summary import goodness, variation
+from ols_widgets.core.inference import Variance
+from ols_widgets.core.summary import Share, variation
 from ols_widgets.printouts.book import require_fit
 from ols_widgets.printouts.explain import pair_key
 from ols_widgets.tables import UNDEFINED, Keyed, Report, Table, fitted, fixed, probability
@@ -39,6 +42,8 @@ def sas_output(fit: Fit, rows: int = 50) -> Report:
         _matrix("Covariance of Estimates (COVB)", "cov", fit.cov, names),
     ]
     notes = list(fit.notes)
+    if ones is None:
+        notes.append(_noint_note(fit))
     if fit.has_rows and rows > 0:
         tables += _observations(fit, names, min(rows, fit.n))
         if rows < fit.n:
@@ -64,11 +69,48 @@ def _matrix(title: str, kind: str, matrix: Array, names: Sequence[str]) -> Table
     return Table(title, ("", *names), rows)
 
 
+def _about_zero(fit: Fit) -> list[Variance]:
+    """The Model, Error and Total lines under NOINT, even if the columns add up to a constant."""
+    error_df = fit.n - fit.k
+    model_ss = fit.r2_uncentered * fit.yty if fit.yty else 0.0
+    F = model_ss / fit.k / fit.s2 if fit.s2 > 0 else math.nan
+    return [
+        Variance(fit.k, model_ss, model_ss / fit.k, F, f_tail(F, fit.k, error_df)),
+        Variance(error_df, fit.residual_ss, fit.s2),
+        Variance(fit.n, fit.yty),
+    ]
+
+
+def _shares(fit: Fit) -> list[Share]:
+    if fit.ones_column is not None:
+        return [Share("r2", "R-square", fit.r2), Share("r2_adjusted", "Adj R-sq", fit.r2_adjusted)]
+    adjusted = 1 - fit.n * fit.s2 / fit.yty if fit.yty else math.nan
+    return [
+        Share("r2_uncentered", "R-square", fit.r2_uncentered),
+        Share("r2_uncentered_adjusted", "Adj R-sq", adjusted),
+    ]
+
+
+def _noint_note(fit: Fit) -> str:
+    note = "X has no column of ones, so this is PROC REG with NOINT, which measures y from zero."
+    if not math.isfinite(fit.r2):
+        return note
+    if not fit.has_constant:
+        return f"{note} The book measures y from its mean, and its R² is {fixed(fit.r2, 4)}."
+    F = inference.variance_lines(fit)[0].F
+    return (
+        f"{note} But the columns of X combine to a constant, so the fit itself measures y from its "
+        f"mean, and has R² = {fixed(fit.r2, 4)} and F = {fixed(F)}. That F tests whether all rows "
+        "share one mean; SAS's tests whether every coefficient is zero."
+    )
+
+
 def _variance(fit: Fit) -> list[Table]:
     def cell(value: float, key: str) -> Keyed:
         return Keyed(fitted(value, 11), key)
 
-    model, error, total = inference.variance_lines(fit)
+    has_ones = fit.ones_column is not None
+    model, error, total = inference.variance_lines(fit) if has_ones else _about_zero(fit)
     test = Keyed(fixed(model.F), "F"), Keyed(probability(model.p), "F_p")
     rows = [
         (
@@ -87,20 +129,18 @@ def _variance(fit: Fit) -> list[Table]:
             "",
         ),
         (
-            "C Total" if fit.has_constant else "U Total",
+            "C Total" if has_ones else "U Total",
             cell(total.df, "total_df"),
-            cell(total.ss, "total_ss" if fit.has_constant else f"xtx:{fit.k}:{fit.k}"),
+            cell(total.ss, "total_ss" if has_ones else f"xtx:{fit.k}:{fit.k}"),
             *[""] * 3,
         ),
     ]
-    shares = goodness(fit, "R-square", "Adj R-sq")
-    shares.sort(key=lambda share: share.key != "r2_uncentered")  # SAS's own comes first.
     mean = moments.means(fit)[-1]
     figures = [
         ("Root MSE", cell(fit.s, "s")),
         ("Dep Mean", cell(mean, "mean")),
         ("C.V.", cell(variation(fit.s, mean), "cv")),
-        *((share.label, Keyed(fixed(share.value, 4), share.key)) for share in shares),
+        *((share.label, Keyed(fixed(share.value, 4), share.key)) for share in _shares(fit)),
     ]
     header = ("Source", "DF", "Sum of Squares", "Mean Square", "F Value", "Prob > F")
     return [

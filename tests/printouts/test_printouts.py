@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 
 import ols_widgets as ols
 from ols_widgets.printouts.explain import explain
@@ -47,6 +48,33 @@ def test_the_slides_tables_from_rows_and_from_six_sums(trees):
         implied = [122.0374, 55.69366, 8.576401, 0.9059536]
         assert [float(f"{value:.7g}") for value in (fit.s, *fit.se, fit.r2)] == implied
         assert "0.951816" in repr(ols.book_output(fit))  # the root of that R²
+
+
+def variance_tables(fit):
+    report = ols.sas_output(fit, rows=0)
+    return numbers(report.tables[2]), dict(report.tables[3].rows), " ".join(report.notes)
+
+
+def test_complementary_dummies_are_printed_as_under_noint():
+    data = {"y": [1, 3, 2, 6, 7, 9], "a": [1, 1, 1, 0, 0, 0], "b": [0, 0, 0, 1, 1, 1]}
+    fit = ols.regress(data, "y", ["a", "b"], constant=False)
+    lines, figures, notes = variance_tables(fit)
+    # y'y = 180 and e'e = 20/3, so F = 52, R² = 26/27, and the adjusted R² is 17/18.
+    assert lines[0] == "2 173.3333333 86.66666667 52.000 0.0014"
+    assert lines[2] == "6 180"
+    assert (figures["R-square"], figures["Adj R-sq"]) == ("0.9630", "0.9444")
+    assert "R² = 0.8649 and F = 25.600" in notes
+    printed = ols.sas_output(fit).keyed()
+    assert "b'X'y = 2 × 6 + 7.333333333 × 22" in explain(fit, "model_ss", printed)[0]
+
+
+def test_a_line_through_the_origin_is_printed_as_under_noint():
+    fit = ols.regress(ols.load("trees"), "WEIGHT", "DBH", constant=False)
+    peer = sm.OLS(np.array(fit.y), np.array(fit.X)).fit()
+    lines, figures, _ = variance_tables(fit)
+    assert lines[0].split()[3] == f"{peer.fvalue:.3f}"
+    assert figures["R-square"] == f"{peer.rsquared:.4f}"
+    assert figures["Adj R-sq"] == f"{peer.rsquared_adj:.4f}"
 
 
 def evaluate(formula):

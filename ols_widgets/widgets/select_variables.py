@@ -1,6 +1,6 @@
 """A coefficient depends on what else is in the model."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -14,7 +14,7 @@ from ols_widgets.drawing.scene import Axis, Line, Panel, Points, Scene, rule, se
 from ols_widgets.errors import DataError
 from ols_widgets.lessons import variants
 from ols_widgets.model.columns import Data, Name, Names
-from ols_widgets.names import free_name
+from ols_widgets.names import free_name, listing, plain
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
@@ -38,9 +38,8 @@ class SelectVariables(Explorer):
     ) -> None:
         self._all = d = models.columns(data, y, xs, EXAMPLE)
         on = ["EDUC"] if on is None and data is None and xs is None else on
-        chosen = [on] if isinstance(on, str) else list(d.terms if on is None else on)
-        if unknown := [name for name in chosen if name not in d.terms]:
-            raise DataError(f"{unknown[0]!r} is not among the xs: {', '.join(d.terms)}.")
+        wanted = [on] if isinstance(on, str) else d.terms if on is None else on
+        chosen = [_term(name, d.terms) for name in wanted]
         self._terms: dict[str, tuple[int, ...]] = {"constant": (0,)}
         switches = {"constant": controls.toggle("constant", True)}
         for name, columns in d.terms.items():
@@ -139,6 +138,17 @@ class SelectVariables(Explorer):
             Line(x.ends, added.slope * x.ends, "fit", label=f"slope {number(added.slope, 3)}"),
         ]
         return Panel("Added-variable plot", x, y, marks)
+
+
+def _term(name: object, terms: Collection[str]) -> str:
+    """The x with exactly this name, or else the only one that has it in another letter case."""
+    found = [term for term in terms if term == str(name)]
+    found = found or [term for term in terms if plain(term) == plain(name)]
+    if not found:
+        raise DataError(f"{name!r} is not among the xs: {', '.join(terms)}.")
+    if len(found) > 1:
+        raise DataError(f"{name!r} could mean {listing(found)}. Type it exactly.")
+    return found[0]
 
 
 def _cell(value: float) -> str:

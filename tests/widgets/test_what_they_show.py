@@ -77,6 +77,17 @@ def test_select_variables_survives_empty_and_collinear_choices(bank):
     assert widget.fit.b == pytest.approx([bank.LOGSAL.mean()])
 
 
+def test_select_variables_takes_on_in_any_letter_case(bank):
+    widget = ols.SelectVariables(bank, "logsal", ["educ", "gender"], on=["educ"])
+    assert widget.fit.names == ("constant", "EDUC")
+    twins = bank.assign(educ=bank.PREVEXP)
+    assert ols.SelectVariables(twins, "LOGSAL", ["EDUC", "educ"], on="educ").fit.names[1] == "educ"
+    with pytest.raises(ols.DataError, match="could mean 'EDUC' and 'educ'"):
+        ols.SelectVariables(twins, "LOGSAL", ["EDUC", "educ"], on="Educ")
+    with pytest.raises(ols.DataError, match="'age' is not among the xs"):
+        ols.SelectVariables(bank, "LOGSAL", ["EDUC"], on="age")
+
+
 def test_matrix_product_writes_out_the_six_sums():
     widget = ols.MatrixProduct()
     sums = {

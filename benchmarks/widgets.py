@@ -16,7 +16,7 @@ import ols_widgets as ols
 from benchmarks.timing import header, row, times
 from scripts.lab import WIDGETS, Lab, running
 
-MOVES, SETTLE = 9, 150
+MOVES, SETTLE = 5, 150
 FLOOR = """import ipywidgets as w
 slider, label = w.IntSlider(50), w.Label("50")
 slider.observe(lambda change: setattr(label, "value", str(change.new)), "value")
@@ -45,29 +45,36 @@ WATCH = """watched => {
         const images = changes.flatMap(c => [...c.addedNodes]).flatMap(
             node => [...node.querySelectorAll?.("img") ?? []]);
         if (watched.matches(".peer") && !images.length) return;
+        // Ours counts from the first picture of Python's answer, and not from a handle's own move.
+        if (watched.matches(".ols-busy") || window.painted > window.input) return;
         await Promise.all(images.map(image => image.decode()));
-        requestAnimationFrame(() => setTimeout(() => { window.painted = performance.now(); }));
+        requestAnimationFrame(() => setTimeout(() => {
+            if (!(window.painted > window.input)) window.painted = performance.now();
+        }));
     });
-    observer.observe(watched, { childList: true, subtree: true });
+    const changes = { childList: true, subtree: true, attributeFilter: ["d", "transform"] };
+    observer.observe(watched, { ...changes, characterData: true });
 }"""
 Move = Callable[[int], object]
 
 
-def latency(lab: Lab, watched: Locator, move: Move, turn: int, settle: int = 0) -> float:
+def latency(lab: Lab, watched: Locator, move: Move, turn: int) -> float:
     watched.scroll_into_view_if_needed()
     watched.evaluate(WATCH)
     move(turn)
     lab.page.wait_for_function("painted > input", polling=100, timeout=10_000)
-    lab.page.wait_for_timeout(settle)
     taken = lab.page.evaluate("painted - input")
     if lab.page.evaluate("pressed"):
         lab.page.mouse.up()
+    lab.page.wait_for_function("!document.querySelector('.ols-busy, .ols-moving')")
     return taken
 
 
 def keys(lab: Lab, target: Locator) -> Move:
     """Three steps one way and three back, starting away from the nearer end."""
-    low, now, high = (float(target.get_attribute(f"aria-value{n}")) for n in ("min", "now", "max"))
+    place = """slider => slider.type ? [slider.min, slider.value, slider.max].map(Number)
+        : ["min", "now", "max"].map(end => Number(slider.getAttribute(`aria-value${end}`)))"""
+    low, now, high = target.evaluate(place)
     arrows = ["ArrowRight", "ArrowLeft"][:: 1 if now - low < high - now else -1]
     return lambda turn: focused(lab, target).press(arrows[turn // 3 % 2])
 
@@ -95,21 +102,20 @@ def press(lab: Lab, target: Locator, across: float = 0) -> None:
 
 def moves(lab: Lab, widget: Locator) -> Iterator[tuple[str, Move]]:
     """One control of each kind that the widget has."""
-    if (slider := widget.locator(".noUi-target:not([disabled]) .noUi-handle").first).count():
+    shown = widget.locator(".ols-controls .ols-control:visible")
+    if (slider := shown.get_by_role("slider").first).count():
         yield "slider", keys(lab, slider)
-    if (menu := widget.locator("select:not([multiple])").first).count():
+    if (menu := shown.locator("select").first).count():
         count, now = menu.evaluate("menu => [menu.length, menu.selectedIndex]")
         yield "menu", lambda turn: focused(lab, menu).select_option(index=(now + turn + 1) % count)
-    if (xs := widget.locator("select[multiple]").first).count():
-        yield "list", lambda turn: focused(lab, xs).select_option(index=[2, 3, 4][: 1 + turn % 3])
-    if (toggle := widget.locator(".widget-toggle-button").last).count() and toggle.is_enabled():
+    if (toggle := shown.locator("[aria-pressed]").last).count():
         yield "toggle", lambda _: press(lab, toggle)
-    if (button := widget.get_by_role("button", name="Draw again")).count():
+    if (button := shown.get_by_role("button", name="Draw again")).count():
         yield "button", lambda _: press(lab, button)
-    if (cells := widget.locator(".ols-table").last.locator("button")).count():
+    if (cells := widget.locator(".ols-board table").last.locator("button")).count():
         yield "click", lambda turn: press(lab, cells.nth(turn % 3))
-    if (handle := widget.locator(".ols-handle, svg[data-turn]").first).count():
-        yield "drag", lambda turn: press(lab, handle, (-35, 35)[turn % 2])
+    if (handle := widget.locator(".ols-handle").first).count():
+        yield "drag", lambda turn: press(lab, handle, (35, -35)[turn % 2])
 
 
 def show(lab: Lab, *cells: str) -> list[Locator]:
@@ -118,18 +124,6 @@ def show(lab: Lab, *cells: str) -> list[Locator]:
     widgets = lab.show(*cells)
     lab.page.wait_for_timeout(1000)
     return widgets
-
-
-def one_second_drag(lab: Lab, slider: Locator) -> Move:
-    def move(turn: int) -> None:
-        slider.hover()
-        box, track = slider.bounding_box(), slider.locator("xpath=../..").bounding_box()
-        start, end = box["x"] + box["width"] / 2, track["x"] + track["width"] * (0.9, 0.1)[turn % 2]
-        lab.page.mouse.down()
-        lab.page.mouse.move(start + (end - start) * 0.9, box["y"] + 5, steps=60)  # one per frame
-        lab.page.mouse.move(end, box["y"] + 5)
-
-    return move
 
 
 def every_control(lab: Lab, names: list[str]) -> None:
@@ -155,24 +149,68 @@ def every_control(lab: Lab, names: list[str]) -> None:
         lab.close()
 
 
-def long_drags(lab: Lab, names: list[str]) -> None:
-    header("After a one-second drag", "Ours", "Floor", "Over the floor")
-    for name in names:
-        (widget,) = show(lab, FLOOR, f"ols.{name}()")
-        floor = lab.page.locator(".floor:visible")
-        if widget.locator(".noUi-handle").count():
-            trials = [
-                (widget.locator(".ols-view"), widget),
-                (floor.locator(".widget-label").last, floor),
-            ]
-            taken = []
-            for turn in range(12):
-                watched, box = trials[turn % 2]
-                move = one_second_drag(lab, box.locator(".noUi-handle").first)
-                taken.append(latency(lab, watched, move, turn // 2, settle=500))
-            us, least = median(taken[::2]), median(taken[1::2])
-            row(name, f"{us:.0f} ms", f"{least:.0f} ms", f"{us / least:.2f}")
-        lab.close()
+# Counts the screen's frames in which the picture differs from that of the frame before.
+COUNT = """picture => {
+    const count = (window.count = { pictures: 0, start: performance.now() });
+    let changed = false;
+    const observer = new MutationObserver(changes => {
+        changed ||= changes.some(c => c.oldValue !== c.target.getAttribute(c.attributeName));
+    });
+    const watched = { subtree: true, attributeOldValue: true, attributeFilter: ["d", "transform"] };
+    observer.observe(picture, watched);
+    (function tick() {
+        if (count.end) return observer.disconnect();
+        count.pictures += changed;
+        changed = false;
+        requestAnimationFrame(tick);
+    })();
+}"""
+RATE = "1000 * count.pictures / ((count.end = performance.now()) - count.start)"
+
+
+def draggable(widget: Locator) -> Iterator[tuple[str, Locator]]:
+    kinds = {
+        "slider": ".ols-controls [type=range]:visible",
+        "handle": ".ols-handle",
+        "entry of A": "[data-name='A[1,2]']",
+        "turning": "svg[data-turn] .ols-text[data-key='S(X)']",
+    }
+    found = ((kind, widget.locator(selector).first) for kind, selector in kinds.items())
+    return ((kind, target) for kind, target in found if target.count())
+
+
+def pictures_per_second(lab: Lab, widget: Locator, target: Locator) -> float:
+    """During a steady drag of 100 pixels out and back, at one pixel or two to a frame."""
+    widget.scroll_into_view_if_needed()
+    (x, y), box, mouse = lab.grip(target), widget.bounding_box(), lab.page.mouse
+    middle = (
+        lab.centre(target)[0] if target.get_attribute("type") else box["x"] + box["width"] * 0.7
+    )
+    way = 1 if x <= middle + 1 else -1
+    mouse.move(x, y)
+    mouse.down()
+    mouse.move(x + 20 * way, y - 5, steps=20)
+    widget.locator(".ols-picture").evaluate(COUNT)
+    mouse.move(x + 100 * way, y - 25, steps=50)
+    mouse.move(x + 20 * way, y - 5, steps=50)
+    rate = lab.page.evaluate(RATE)
+    mouse.up()
+    widget.get_by_role("button", name="Reset").click()
+    lab.settle()
+    return rate
+
+
+def motion(lab: Lab, names: list[str]) -> None:
+    header("Pictures a second", "Dragging", "Kernel here", "Kernel 100 ms away")
+    for name, widget in zip(names, show(lab, *(f"ols.{name}()" for name in names)), strict=True):
+        for kind, target in draggable(widget):
+            rates = []
+            for delay in (0, 100):
+                lab.delay_kernel(delay)
+                rates.append(pictures_per_second(lab, widget, target))
+            row(name, kind, *(f"{rate:.0f}" for rate in rates))
+    lab.delay_kernel(0)
+    lab.close()
 
 
 def many_rows(lab: Lab, names: list[str]) -> None:
@@ -196,7 +234,7 @@ def many_rows(lab: Lab, names: list[str]) -> None:
 
 
 def first_picture(lab: Lab, _: list[str]) -> None:
-    cells = {"import ols_widgets as ols\nols.Rescale()": ".ols-picture svg", PEER: ".peer img"}
+    cells = {"import ols_widgets as ols\nols.Rescale()": ".ols-picture path[d]", PEER: ".peer img"}
     taken = []
     for cell, picture in [*cells.items()] * 7:
         lab.open(lab.write(cell))
@@ -214,7 +252,7 @@ FIRST = """async picture => {
     do await new Promise(requestAnimationFrame); while (!document.querySelector(picture));
     return performance.now() - start;
 }"""
-PARTS = [every_control, long_drags, many_rows, first_picture]
+PARTS = [every_control, motion, many_rows, first_picture]
 
 
 def main(parts: list = PARTS, names: list[str] = WIDGETS) -> None:

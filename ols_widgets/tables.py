@@ -63,23 +63,28 @@ def text_width(text: str) -> int:
 
 
 class Keyed(str):
-    """The text of a cell, with a key by which a widget can pick or highlight it."""
+    """The text of a cell, with a key by which a widget can pick it, and the number unrounded."""
 
     key: str
+    value: float
 
-    def __new__(cls, text: str, key: str = "") -> "Keyed":
+    def __new__(cls, text: str, key: str = "", value: float = math.nan) -> "Keyed":
         cell = super().__new__(cls, text)
-        cell.key = key
+        cell.key, cell.value = key, value
         return cell
 
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of text under an optional header. The first cell of each row is its label."""
+    """Rows of text under an optional header. The first cell of each row is its label.
+
+    `observations` gives the position in the data that each row stands for, if it stands for one.
+    """
 
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    observations: Sequence[int | None] = ()
 
     def text(self) -> str:
         rows = [self.header, *self.rows] if self.header else self.rows
@@ -99,7 +104,8 @@ class Table:
         if self.header:
             headings = (_heading(text, is_first=j == 0) for j, text in enumerate(self.header))
             head = f"<thead><tr>{''.join(headings)}</tr></thead>"
-        body = "".join(_row(row, roles) for row in self.rows)
+        places = self.observations or [None] * len(self.rows)
+        body = "".join(_row(row, i, roles) for row, i in zip(self.rows, places, strict=True))
         return f'<table style="margin-left:0">{caption}{head}<tbody>{body}</tbody></table>'
 
     def keyed(self) -> dict[str, Keyed]:
@@ -113,10 +119,15 @@ def _heading(text: str, is_first: bool) -> str:
     return f'<th scope="col"{_LEFT if is_first else ""}>{escape(text)}</th>'
 
 
-def _row(row: Sequence[str], roles: Mapping[str, str] | None) -> str:
+def _row(row: Sequence[str], observation: int | None, roles: Mapping[str, str] | None) -> str:
     label, *cells = row
     data = "".join(f"<td>{_content(cell, roles)}</td>" for cell in cells)
-    return f'<tr><th scope="row"{_LEFT}>{escape(label)}</th>{data}</tr>'
+    link = (
+        ""
+        if observation is None
+        else f' data-tags="row{observation}" data-lights="row{observation}"'
+    )
+    return f'<tr{link}><th scope="row"{_LEFT}>{escape(label)}</th>{data}</tr>'
 
 
 def _content(cell: str, roles: Mapping[str, str] | None) -> str:

@@ -32,6 +32,17 @@ def chromium() -> str | None:
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def write_notebook(folder: Path, *cells: str) -> str:
+    """Store a new notebook with these code cells, and return its name."""
+    name = f"scratch-{secrets.token_hex(3)}.ipynb"
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = nbformat.v4.new_notebook(
+        cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=kernel
+    )
+    nbformat.write(notebook, folder / name)
+    return name
+
+
 class Lab:
     """One browser page on a running server. `errors` collects those that come from our widgets.
 
@@ -89,14 +100,7 @@ class Lab:
         )
 
     def write(self, *cells: str) -> str:
-        """Store a new notebook with these code cells, and return its name."""
-        name = f"scratch-{secrets.token_hex(3)}.ipynb"
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        notebook = nbformat.v4.new_notebook(
-            cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=kernel
-        )
-        nbformat.write(notebook, self.folder / name)
-        return name
+        return write_notebook(self.folder, *cells)
 
     def show(self, *calls: str) -> list[Locator]:
         """Run a new notebook with these cells, and wait for each widget that they make."""
@@ -120,20 +124,45 @@ class Lab:
                 }
             }"""
         )
+        self.page.wait_for_function("!document.querySelector('.ols-busy, .ols-moving')")
+
+    def delay_kernel(self, milliseconds: int) -> None:
+        """Add this much to each round trip, as a distant hub does."""
+        self.page.evaluate(
+            """delay => {
+                const send = (WebSocket.plainSend ??= WebSocket.prototype.send);
+                WebSocket.prototype.send = !delay ? send : function (data) {
+                    setTimeout(() => send.call(this, data), delay);
+                };
+            }""",
+            milliseconds,
+        )
+
+    def knob(self, slider: Locator) -> tuple[float, float]:
+        """Scroll to a slider, and find the middle of its knob."""
+        x, y = self.centre(slider)
+        offset = """slider => {
+            const share = (slider.value - slider.min) / (slider.max - slider.min);
+            const knob = 1.25 * parseFloat(getComputedStyle(slider).fontSize);
+            return (share - 0.5) * (slider.clientWidth - knob);
+        }"""
+        return x + slider.evaluate(offset), y
 
     def centre(self, target: Locator) -> tuple[float, float]:
-        """Scroll to a part of a widget, and find its middle. A redraw may replace it meanwhile."""
+        """Scroll to a part of a widget, and find its middle."""
         measure = """part => {
             part.scrollIntoView({ block: "nearest" });
             const box = part.getBoundingClientRect();
-            return part.isConnected && [box.x + box.width / 2, box.y + box.height / 2];
+            return [box.x + box.width / 2, box.y + box.height / 2];
         }"""
-        while not (middle := target.evaluate(measure)):
-            pass
-        return middle[0], middle[1]
+        return tuple(target.evaluate(measure))
+
+    def grip(self, target: Locator) -> tuple[float, float]:
+        """Where to take hold of a slider, or of anything else."""
+        return self.knob(target) if target.get_attribute("type") == "range" else self.centre(target)
 
     def drag(self, target: Locator, across: float, down: float = 0) -> None:
-        x, y = self.centre(target)
+        x, y = self.grip(target)
         self.page.mouse.move(x, y)
         self.page.mouse.down()
         self.page.mouse.move(x + across, y + down, steps=5)
@@ -149,7 +178,7 @@ class Lab:
 
 
 @contextmanager
-def running(home: Path, width: int = 1000, height: int = 1100, scale: int = 1) -> Iterator[Lab]:
+def serving(home: Path) -> Iterator[dict]:
     """Start the course with `ols-widgets start`, keeping all of Jupyter's own files in `home`."""
     for plugin, values in SETTINGS.items():
         path = home / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
@@ -176,18 +205,23 @@ def running(home: Path, width: int = 1000, height: int = 1100, scale: int = 1) -
     with (home / "server.log").open("w") as log:
         server = subprocess.Popen(start + options, env=environment, stdout=log, stderr=log)
     try:
-        details = _wait_for(server, home)
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=chromium())
-            size = {"width": width, "height": height}
-            page = browser.new_page(viewport=size, device_scale_factor=scale)
-            page.set_default_timeout(60_000)
-            lab = Lab(page, home / "course", details["url"])
-            lab.visit(f"lab/workspaces/driven?token={details['token']}")
-            yield lab
+        yield _wait_for(server, home)
     finally:
         server.terminate()
         server.wait()
+
+
+@contextmanager
+def running(home: Path, width: int = 1000, height: int = 1100, scale: int = 1) -> Iterator[Lab]:
+    """The course, open in Chromium."""
+    with serving(home) as details, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium())
+        size = {"width": width, "height": height}
+        page = browser.new_page(viewport=size, device_scale_factor=scale)
+        page.set_default_timeout(60_000)
+        lab = Lab(page, home / "course", details["url"])
+        lab.visit(f"lab/workspaces/driven?token={details['token']}")
+        yield lab
 
 
 def _wait_for(server: subprocess.Popen, home: Path) -> dict:

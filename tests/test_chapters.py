@@ -6,13 +6,12 @@ from functools import cache
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 
 import ols_widgets as ols
-from ols_widgets.drawing import svg
 from ols_widgets.exercises import contents
 from ols_widgets.server import VIEW
-from ols_widgets.tables import Report
 from scripts import run_chapters
 
 PATHS = {int(path.name[:2]): path for path in run_chapters.CHAPTERS}
@@ -33,7 +32,7 @@ TOURS = [
         3,
         "SumOfSquares",
         {"Go to the minimum": 1, "Collinearity": 0.99},
-        "",
+        "8.58 19.4",
         "This is the minimum: S(b) = 670191",
         "The points are slid",
     ),
@@ -57,7 +56,7 @@ TOURS = [
     (4, "Rescale", {"Preset": "centre"}, "10.36"),
     (4, "Rescale", {"Preset": "standardise"}, "0.1091 0.265"),
     (4, "Rescale", {"Preset": "orthogonalise"}, "0.09596"),
-    (4, "Rescale", {"Share mixed in": 0.98}, "0.7518", ">0.98<"),
+    (4, "Rescale", {"Share mixed in": 0.98}, "0.7518", 'value="0.98"'),
     (4, "Rescale", {"Share mixed in": 1}, "singular"),
     (5, "Sampling", {}, "94.7 0.95"),
     (5, "Sampling", {"Break": "zero mean (2)"}, "94.7%", "✗ fails"),
@@ -71,12 +70,13 @@ TOURS = [
     (6, "DegreesOfFreedom", {"Coefficients, k": 10}, "0.50"),
     (6, "Leverage", {"DBH": 6.1, "WEIGHT": 0}, "0.021"),
     (6, "Leverage", {"DBH": 99}, "0.473"),
-    (7, "RSquared", {"Junk columns": 0}, "26.5° 0.801 0.800"),
+    (4, "Projection", {"y₁": 2, "y₂": 0, "y₃": 3.5}, "4.018", ">0.9286<"),
+    (7, "RSquared", {}, "26.5° 0.801 0.800"),
     (7, "RSquared", {"Junk columns": 120}, "22.4° 0.855 0.805"),
     (7, "RSquared", {"Junk columns": 0, "constant": False}, "88.977 74.675"),
     (9, "Covariance", {}, "0.95 89.7"),
     (9, "Covariance", {"Predict at x": 6.2, "Centring": 0}, "17.8"),
-    (10, "Workbench", {"Data": "trees", "y": "WEIGHT", "xs (Ctrl-click)": ["DBH"]}, "0.906"),
+    (10, "Workbench", {"Data": "trees", "y": "WEIGHT", "xs": ["DBH"]}, "0.906"),
 ]
 # Decimals that come from the sources or from mental arithmetic, and not from an output.
 NOT_COMPUTED = {8: {"0.04", "9.1", "11.3", "59.78296", "3.10"}, 9: {"3.5", "0.043", "2.5"}}
@@ -190,8 +190,9 @@ def test_no_output_hangs_on_round_off(chapter):
 
 
 def on_screen(widget):
-    drawn = svg.render(widget.scene)
-    return drawn["message"] + drawn["details"] + "".join(re.findall(">[^<]+<", drawn["picture"]))
+    frame = widget._shell.frame
+    words = [mark.get("text", "") for panel in frame["panels"] for mark in panel["marks"]]
+    return " ".join([frame["message"], frame["board"], frame["details"], *words])
 
 
 @pytest.mark.parametrize("tour", TOURS, ids=lambda tour: f"{tour[1]}: {', '.join(tour[2])}")
@@ -206,7 +207,7 @@ def test_a_widget_does_what_the_text_says(tour):
             widget.controls[keys[label]].label = value
         else:
             widget.set({keys[label]: value})
-    shown = Report(widget.scene.tables, [widget.scene.message]).text()
+    shown = on_screen(widget)
     for figure in quoted.split():
         assert figure in shown
         assert figure in prose(chapter)
@@ -215,6 +216,39 @@ def test_a_widget_does_what_the_text_says(tour):
         assert sign not in opening
     if steps and not signs:  # Or the tour would pass with its controls dead.
         assert not all(figure in opening for figure in quoted.split())
+
+
+@each_chapter
+def test_each_prediction_has_options_that_unfold_and_one_is_right(chapter):
+    for cell in cells(chapter, "markdown"):
+        if "**Predict.**" in cell.source:
+            option = r"<summary>[A-D]\. [^$`<]+</summary>\n\n\*\*(Yes|No)\.\*\* .+\n\n</details>"
+            verdicts = re.findall(option, cell.source)
+            assert len(verdicts) == cell.source.count("<details>") >= 2
+            assert verdicts.count("Yes") == 1
+
+
+def test_the_answers_that_no_cell_or_tour_shows(bank, wages, trees):
+    def solve(X, y):
+        return np.linalg.lstsq(X, y)[0]
+
+    x, ones = trees.X[:, 1], trees.X[:, 0]
+    assert bank.MINORITY.sum() == 104
+    assert np.linalg.matrix_rank(np.c_[trees.X, x**2]) == 3
+    assert solve(np.c_[trees.X, x**2], trees.y)[1] < 0
+    start = ols.SumOfSquares().values
+    before, after = (trees.y - start["b1"] - slope * x for slope in (start["b2"], 179))
+    assert (after < 0).all()
+    assert after @ after > before @ before
+    xtx = [[474, 6395, 4583], [6395, 90215, 62166], [4583, 62166, 44377]]
+    e = wages.y - wages.X @ np.linalg.solve(xtx, [4909, 66609, 47527])
+    assert 1 < e @ e / wages.residual_ss < 1.01
+    assert (abs(solve(np.c_[wages.X, bank.GENDER], wages.e)) > 1e-4).all()
+    extra = solve(np.c_[np.r_[ones, 1], np.r_[x, x.mean()]], np.r_[trees.y, trees.y.mean() + 369])
+    assert extra - trees.b == pytest.approx([8, 0], abs=0.5)
+    area = [48.5, 52, 61.5, 70, 77.5, 85, 93, 104.5, 592]
+    price = [171, 149.5, 214, 196, 251.5, 243, 305, 287.5, 2005.5]
+    assert np.corrcoef(area, price)[0, 1] ** 2 > 0.99
 
 
 @each_chapter

@@ -6,6 +6,8 @@ import pandas as pd
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from ols_widgets.drawing.snapshot import _font
+
 
 def test_pandas_gives_a_column_without_building_a_series():
     frame = pd.DataFrame({"x": [1.5, 2], "g": pd.Categorical(["a", "b"]), "n": pd.array([1, None])})
@@ -19,6 +21,15 @@ def test_pandas_gives_a_column_without_building_a_series():
 def test_ipywidgets_takes_classes_at_construction_and_sends_them():
     box = ipywidgets.Box(_dom_classes=["ols-widget"])
     assert list(box.get_state()["_dom_classes"]) == ["ols-widget"]
+
+
+def test_ipywidgets_keeps_a_menus_labels_and_values_apart():
+    menu = ipywidgets.Dropdown(options=[("one", 1), ("two", 2)])
+    assert (menu._options_labels, menu._options_values) == (("one", "two"), (1, 2))
+
+
+def test_matplotlib_ships_the_font_that_snapshots_use():
+    assert _font(bold=True).getname() == ("DejaVu Sans", "Bold")
 
 
 def test_ipywidgets_gives_its_view_as_a_plain_bundle():

@@ -13,6 +13,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 import ols_widgets as ols
 from ols_widgets import authoring
+from ols_widgets.widgets.shell import SCRIPTS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,7 +29,8 @@ def test_the_wheel_holds_the_course_and_no_solutions(tmp_path):
     expected |= {
         f"exercises/text/{path.name}" for path in ROOT.glob("ols_widgets/exercises/text/*")
     }
-    expected |= {"py.typed", "widgets/shell.js", "widgets/shell.css"}
+    expected |= {"py.typed", "widgets/shell/shell.css"}
+    expected |= {f"widgets/shell/{name}.js" for name in SCRIPTS}
     assert {name for name in files if not name.endswith(".py")} == expected
     assert len([name for name in files if name.endswith(".ipynb")]) == 11
     assert not any(b"BEGIN SOLUTION" in path.read_bytes() for path in site.rglob("*.ipynb"))

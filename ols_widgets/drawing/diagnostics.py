@@ -6,14 +6,11 @@ from ols_widgets.core.arrays import Array
 from ols_widgets.core.distributions import normal_scores
 from ols_widgets.core.fit import Fit
 from ols_widgets.drawing.layout import shorten
-from ols_widgets.drawing.scene import Axis, Mark, Panel, Points, Text, rule
+from ols_widgets.drawing.scene import Axis, Mark, Panel, Points, rule, tag
 from ols_widgets.tables import number
 
 MOST_NAMED = 3
 Plotted = tuple[Axis, Array]
-# In shares of a panel's width and height: about one pixel upwards, and the size of a label.
-_PIXEL_UP = np.array([0, 1 / 120])
-_LABEL = np.array([0.25, 0.1])
 
 
 def diagnostics(fit: Fit) -> tuple[list[Panel], str]:
@@ -32,7 +29,7 @@ def diagnostics(fit: Fit) -> tuple[list[Panel], str]:
     leverage = Axis.around("leverage h", 0, h), h
     observed = Axis.around(fit.sample.y_name, fit.y), fit.y
     residual = Axis.around("residual e", fit.e), fit.e
-    studentised = Axis.around("studentised residual", student), student
+    studentised = Axis.around("studentised e", student), student
     panels = [
         _panel("Observed against fitted", fitted, observed, "y", 1, named),
         _panel("Residuals: look for a pattern", fitted, residual, "e", 0, named),
@@ -57,22 +54,12 @@ def _panel(
 ) -> Panel:
     """A cloud over a guide line of this slope, with the named rows ringed."""
     (x, xs), (y, ys) = across, up
-    marks: list[Mark] = [rule(x.ends, slope * x.ends), Points(xs, ys, role, size=4, opacity=0.6)]
-    placed: list[Array] = []
+    marks: list[Mark] = [
+        rule(x.ends, slope * x.ends),
+        Points(xs, ys, role, size=4, opacity=0.6, rows=np.arange(len(xs))),
+    ]
     for i, label in named.items():
-        share = np.array([(xs[i] - x.low) / np.ptp(x.ends), (ys[i] - y.low) / np.ptp(y.ends)])
-        lift = _lift(share, placed)
-        placed.append(share + lift * _PIXEL_UP)
-        side, anchor = (-7, "end") if share[0] > 0.5 else (7, "start")
-        offset = side, lift
-        marks.append(Points(xs[i], ys[i], "ink", shape="ring", size=9))
-        marks.append(Text(xs[i], ys[i], text=shorten(label, 90), anchor=anchor, offset=offset))
+        side = "left" if xs[i] > x.at(0.5) else "right"
+        marks.append(Points(xs[i], ys[i], shape="ring", size=9, key=f"ring {i}"))
+        marks.append(tag(shorten(label, 90), side, (xs[i], ys[i]), "ink", key=f"name {i}"))
     return Panel(title, x, y, marks)
-
-
-def _lift(spot: Array, placed: list[Array]) -> int:
-    """By how many pixels a label must move up to clear the others. It moves towards the middle."""
-    lift, step = 0, -3 if spot[1] > 0.5 else 3
-    while any((abs(spot + lift * _PIXEL_UP - other) < _LABEL).all() for other in placed):
-        lift += step
-    return lift

@@ -1,6 +1,5 @@
 """Least squares as lengths and angles (sections 3.1.3 and 3.1.6)."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -49,36 +48,23 @@ def two_columns(fit: Fit) -> tuple[Array, Array, tuple[str, str]]:
     return X[:, :2], fit.y - fit.y.mean(), (fit.names[1], second)
 
 
-def triangle(fit: Fit) -> tuple[Array, float]:
-    """The corners 0, NXb and Ny, with Ny of length 1, and the angle φ at 0 in degrees."""
-    explained = math.sqrt(fit.r2)
-    residual_squared = fit.n * float(fit.e.var()) / fit.total_ss
-    # The law of cosines, since without a constant the triangle has no right angle.
-    cosine = (1 + fit.r2 - residual_squared) / (2 * explained) if explained else 0.0
-    angle = math.acos(min(max(cosine, -1.0), 1.0))
-    corners = np.array([[0, explained, math.cos(angle)], [0, 0, math.sin(angle)]])
-    return corners, math.degrees(angle)
-
-
 class View:
     """A Space after x₂ is replaced by x₂ + basis · x₁, with a trial point `steps` away from ŷ.
 
     With `reach`, y is drawn that long and each column 0.6 times as long. b, a and
-    `distance_squared` keep the data's units.
+    `distance_squared` keep the data's units. `ways` has the direction of each step, as columns.
     """
 
     def __init__(
         self, space: Space, basis: float, steps: tuple[float, float], reach: float | None
     ) -> None:
-        zoom, stretch = 1.0, np.ones(2)
-        if reach:
-            zoom = reach / (float(np.linalg.norm(space.y)) or 1.0)
-            stretch = 0.6 * reach / np.linalg.norm(space.X, axis=0)
-        A = np.array([[1, basis], [0, 1]])
-        self.X = (space.X * stretch) @ A
+        X = space.X @ [[1, basis], [0, 1]]
+        lengths = np.linalg.norm(X, axis=0)
+        zoom = reach / (float(np.linalg.norm(space.y)) or 1.0) if reach else 1.0
+        self.ways = X / lengths
+        self.X = 0.6 * reach * self.ways if reach else X
         self.y = space.y * zoom
-        b = np.linalg.solve(self.X[:2], self.y[:2])
-        a = b + steps / np.linalg.norm(self.X, axis=0)
-        self.corner, self.trial = self.X[:, 0] * b[0], self.X @ a
-        self.b, self.a = b * stretch / zoom, a * stretch / zoom
+        along = np.linalg.solve(self.ways[:2], self.y[:2])  # how far ŷ lies along each way
+        self.corner, self.trial = self.ways[:, 0] * along[0], self.ways @ (along + steps)
+        self.b, self.a = along / zoom / lengths, (along + steps) / zoom / lengths
         self.distance_squared = float(np.sum((self.y - self.trial) ** 2)) / zoom**2

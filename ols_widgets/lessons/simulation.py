@@ -3,6 +3,7 @@
 import math
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +73,7 @@ class Experiment:
     def __init__(self, design: Fit, sigma: float, fault: str, j: int) -> None:
         self.design, self.sigma, self.fault = design, sigma, fault
         self._x = (design.X[:, j] - design.X[:, j].mean()) / design.X[:, j].std()
+        self.is_dummy = len(np.unique(self._x)) == 2  # Then |x| may be the same in every row.
         self._W = design.basis.T @ design.basis.Qt  # (X'X)⁻¹X'
         self.covariance = sigma**2 * design.xtx_inv
         self.sd = np.sqrt(self.covariance.diagonal())
@@ -93,7 +95,7 @@ class Experiment:
     def _colour(self, z: Array) -> Array:
         """Lz. Either L keeps the average variance at 1."""
         if self.fault == "heteroskedastic":
-            spread = 0.1 + np.abs(self._x) ** 1.5
+            spread = 1 + 2.0 * (self._x > 0) if self.is_dummy else 0.1 + np.abs(self._x) ** 1.5
             return z * (spread / math.sqrt(np.mean(spread**2))).astype(z.dtype)[:, None]
         if self.fault == "correlated":
             order = np.argsort(self._x, kind="stable").tolist()
@@ -117,6 +119,12 @@ class Experiment:
         """σ² (tr(L'ML) + μ'Mμ) / (n − k)."""
         sources = np.column_stack([self._L, self._mean])
         return self.sigma**2 * float(replicate(self.design, sources).s2.sum())
+
+    def expected_coverage(self, j: int) -> float:
+        """About how often the 95% interval holds βⱼ, taking b as normal and s² at its mean."""
+        margin = 1.959964 * self.sd[j] * math.sqrt(self.expected_s2) / self.sigma
+        error = NormalDist(self.bias[j], self.true_sd[j])
+        return error.cdf(margin) - error.cdf(-margin)
 
     def _batch(self, seed: int, batch: int) -> Replications:
         z = _normals(seed, batch, self.design.n)

@@ -15,21 +15,27 @@ def collinearity(fit: Fit) -> float:
 
 
 class Surface:
-    """With `cosine`, the points slide along the fitted line until they have that collinearity.
+    """With `cosine`, the column x keeps its length and turns to that angle with the ones.
 
-    Sliding changes X'X, but neither b nor e.
+    The points then slide along the fitted line, so X'X changes, but neither b nor e.
     """
 
     def __init__(self, fit: Fit, cosine: float | None = None) -> None:
-        x = fit.X[:, 1]
+        self.x = x = fit.X[:, 1]
         self.best, self.least = fit.b[:2], fit.residual_ss
-        self._n, self._mean, self._variance = fit.n, float(x.mean()), float(x.var())
-        self.slid = 0.0
         if cosine is not None:
-            mean = math.copysign(cosine * math.sqrt(self._variance / (1 - cosine**2)), self._mean)
-            self.slid, self._mean = mean - self._mean, mean
-        self.x = x + self.slid
+            size = math.sqrt(fit.xtx[1, 1] / fit.n)
+            mean, spread = math.copysign(cosine, x.mean()) * size, math.sqrt(1 - cosine**2) * size
+            self.x = mean + (x - x.mean()) * (spread / x.std())
+        self._n, self._mean, self._variance = fit.n, float(self.x.mean()), float(self.x.var())
+        self.slope_se = float(fit.se[1] * x.std() / self.x.std())
         self.y = self.line(self.best, self.x) + fit.e
+
+    @staticmethod
+    def through(x: Array, heights: Array) -> Array:
+        """The b of the line that has these heights at two values of x."""
+        slope = (heights[1] - heights[0]) / (x[1] - x[0])
+        return np.array([heights[0] - slope * x[0], slope])
 
     @staticmethod
     def line(b: Array, x: Array) -> Array:

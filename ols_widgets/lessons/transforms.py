@@ -42,9 +42,43 @@ def refit(fit: Fit, A: Array) -> Fit:
     return Fit((A.T @ fit.X.T).T, fit.y, fit.names, replace(fit.sample, encode=None))
 
 
-def mapped(fit: Fit, A: Array) -> Array:
-    """A⁻¹b, which is what the refit must give."""
-    return np.linalg.solve(A, fit.b)
+def inverse(A: Array) -> Array:
+    """A⁻¹, with zeros where there would be only round-off."""
+    found = np.linalg.inv(A)
+    round_off = 1e-14 * (np.abs(found) @ np.abs(A) @ np.abs(found))
+    return np.where(np.abs(found) > round_off, found, 0.0)
+
+
+def natural_steps(fit: Fit, A: Array) -> Array:
+    """For each entry of A, a change that would alter its column of XA by about its own size."""
+    spread = np.append(1.0, fit.X[:, 1:].std(axis=0))
+    sizes = np.abs(A * spread[:, None])
+    sizes[0, 1:] = 0  # A shift does not make a regressor any larger.
+    size = np.where(sizes.any(axis=0), sizes.max(axis=0), spread)
+    return size / spread[:, None]
+
+
+class Plane:
+    """The plane of two columns of X, once all its other columns are taken out of them and of y.
+
+    `images` (2 × k) takes a column of A to its place in the plane, turned so that ŷ lies at
+    `bearing` radians. `fitted` is the place of ŷ.
+    """
+
+    def __init__(self, fit: Fit, pair: tuple[int, int], bearing: float) -> None:
+        rows = fit.basis.T[list(pair)]  # Their cross products are a block of (X'X)⁻¹.
+        coordinates = np.linalg.inv(np.linalg.qr(rows.T, mode="r")).T
+        coordinates[1] *= np.sign(np.linalg.det(coordinates))
+        across, up = coordinates @ fit.b[list(pair)]
+        angle = bearing - np.arctan2(up, across)
+        turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+        self.pair, self.images = pair, np.zeros((2, fit.k))
+        self.images[:, pair] = turn @ coordinates
+        self.fitted = self.images @ fit.b
+
+    def weights(self, place: Array) -> Array:
+        """The multiples of the two columns that add up to a place in the plane."""
+        return np.linalg.solve(self.images[:, self.pair], place)
 
 
 def largest_changes(before: Fit, after: Fit, most: int = 500) -> dict[str, float]:

@@ -1,6 +1,6 @@
-"""Models made from other models: fewer columns, junk columns, a moved row."""
+"""Models made from other models: fewer columns, or moved rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,24 +32,16 @@ def added_variable(X: Array, y: Array, j: int, others: Sequence[int]) -> AddedVa
     return AddedVariable(x, y, float(Fit(x, y).b[0]) if x.any() else np.nan)
 
 
-def with_moved_row(fit: Fit, i: int, j: int, x: float, y: float) -> Fit:
-    """The fit once row i has these values in column j and in y."""
-    X, new_y = fit.X.copy(order="K"), fit.y.copy()
-    X[i, j], new_y[i] = x, y
-    return Fit(X, new_y, fit.names, fit.sample)
+def with_moved_rows(fit: Fit, places: Mapping[int, tuple[float, float]]) -> Fit:
+    """The fit once each of these rows has a new value in column 1 and in y."""
+    X, y = fit.X.copy(order="K"), fit.y.copy()
+    for i, place in places.items():
+        X[i, 1], y[i] = place
+    return Fit(X, y, fit.names, fit.sample)
 
 
 def without_row(fit: Fit, i: int) -> Fit:
     return Fit(np.delete(fit.X, i, axis=0), np.delete(fit.y, i), fit.names)
-
-
-def with_junk(fit: Fit, count: int, constant: bool = True) -> Fit:
-    """The fit with `count` columns of noise added. A larger count keeps the earlier columns."""
-    junk = np.random.default_rng(0).standard_normal((count, fit.n))
-    first = 0 if constant else 1
-    names = [*fit.names[first:], *(f"junk {j + 1}" for j in range(count))]
-    sample = replace(fit.sample, encode=None) if count or first else fit.sample
-    return Fit(np.vstack([fit.X.T[first:], junk]).T, fit.y, names, sample)
 
 
 def partial_line(fit: Fit, j: int, x: Array, means: Array | None = None) -> Array:

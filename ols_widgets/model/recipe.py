@@ -3,8 +3,11 @@
 import ast
 import inspect
 import io
-from collections.abc import Sequence
+import itertools
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,49 +16,99 @@ import pandas as pd
 from ols_widgets.core.fit import Fit
 from ols_widgets.errors import DataError
 from ols_widgets.files.read import read
-from ols_widgets.model.columns import columns_of
-from ols_widgets.model.datasets import load
+from ols_widgets.model.columns import Data, columns_of
+from ols_widgets.model.datasets import dataset_paths, load
 from ols_widgets.model.design import regress
 from ols_widgets.names import free_name
+
+UNNAMED = "your_table"
 
 
 @dataclass(frozen=True)
 class Source:
-    """A table, and the code that puts it in the variable `data`."""
+    """A table, and the code that puts a copy of it in a `variable`."""
 
     data: pd.DataFrame
     code: str
+    variable: str = "data"
 
 
 def bundled(name: str) -> Source:
     return Source(load(name), f"data = ols.load({name!r})")
 
 
-def given(data: Any) -> Source:
-    note = "# data is the table that you gave to the Workbench."
+def given(data: Data, variables: Mapping[str, object]) -> Source:
+    """A table that the user passed in. The code calls it by its name among their `variables`."""
+    names = [name for name, value in variables.items() if value is data and name[0] != "_"]
+    if not names and isinstance(data, pd.DataFrame):
+        for source in map(bundled, dataset_paths()):
+            if source.data.equals(data):
+                return source
+    name = names[0] if names else free_name(UNNAMED, variables, "_")
+    note = "" if names else f"# First set {name} to the table that you gave to the Workbench.\n"
+    copy = free_name(f"{name}_copy", variables, "_")
     if isinstance(data, pd.DataFrame):
-        return Source(data.copy(), f"{note}\ndata = data.copy()")
-    labels = columns_of(data).labels
-    code = f"data = pd.DataFrame({{name: list(data[name]) for name in {list(labels)!r}}})"
-    frame = pd.DataFrame({name: list(data[name]) for name in labels})
-    return Source(frame, f"import pandas as pd\n{note}\n{code}")
+        return Source(data.copy(), f"{note}{copy} = {name}.copy()", copy)
+    labels = list(columns_of(data).labels)
+    frame = pd.DataFrame({label: list(data[label]) for label in labels})  # type: ignore[arg-type, index]
+    code = f"{copy} = pd.DataFrame({{name: list({name}[name]) for name in {labels!r}}})"
+    return Source(frame, f"import pandas as pd\n{note}{code}", copy)
 
 
-def uploaded(name: str, content: bytes, typed: str) -> Source:
-    """`typed` holds further arguments of `read`, as in: sheet=2, decimal=","."""
-    file = io.BytesIO(content)
-    file.name = name
+@dataclass(frozen=True)
+class Upload:
+    """An uploaded file. `trouble` says why it is not in the working folder under `name`."""
+
+    name: str
+    content: bytes
+    trouble: str = ""
+
+    def source(self, options: Mapping[str, Any]) -> Source:
+        file = io.BytesIO(self.content)
+        file.name = self.name
+        arguments = "".join(f", {key}={value!r}" for key, value in options.items())
+        note = "# First put the file beside this notebook.\n" if self.trouble else ""
+        return Source(read(file, **options), f"{note}data = ols.read({self.name!r}{arguments})")
+
+
+def keep_upload(name: str, content: bytes) -> Upload:
+    """Save a file in the working folder, as "name (2).csv" and so on if another has its name."""
+    wanted = Path(re.split(r"[/\\]", name)[-1].strip(". ") or "upload")
+    copies = (wanted.with_stem(f"{wanted.stem} ({count})") for count in itertools.count(2))
+    paths = itertools.chain([wanted], copies)
+    try:
+        path = next(path for path in paths if _is_stored(path, content))
+    except OSError as error:
+        return Upload(wanted.name, content, error.strerror or str(error))
+    return Upload(path.name, content)
+
+
+def _is_stored(path: Path, content: bytes) -> bool:
+    """Write a new file. Where the name is taken, say whether that file has the same content."""
+    if path.exists() or path.is_symlink():
+        is_alike = path.is_file() and path.stat().st_size == len(content)
+        return is_alike and path.read_bytes() == content
+    with path.open("xb") as file:
+        try:
+            file.write(content)
+            file.flush()
+        except OSError:
+            path.unlink()  # Half a file must not pass for the data.
+            raise
+    return True
+
+
+def read_options(typed: str) -> dict[str, Any]:
+    """Arguments of `read` from text such as: sheet=2, decimal=","."""
     try:
         call: Any = ast.parse(f"read({typed})", mode="eval").body
         options = {word.arg: ast.literal_eval(word.value) for word in call.keywords}
-        inspect.signature(read).bind(file, *call.args, **options)
+        inspect.signature(read).bind("file", *call.args, **options)
     except (SyntaxError, ValueError, TypeError, AttributeError):
         raise DataError(
             f'The read options should look like sheet=2, decimal="," and not like {typed}'
         ) from None
-    arguments = "".join(f", {key}={value!r}" for key, value in options.items())
-    code = f"# Put the file beside this notebook.\ndata = ols.read({name!r}{arguments})"
-    return Source(read(file, **options), code)
+    return options
 
 
 def fit_and_code(
@@ -68,11 +121,13 @@ def fit_and_code(
     def derive(name: str, values: pd.Series, code: str) -> str:
         name = free_name(name, labels, "'")
         data[name], labels[name] = values, name
-        lines.append(f"data[{name!r}] = {code}")
+        lines.append(f"{source.variable}[{name!r}] = {code}")
         return name
 
     def numbers(name: str) -> tuple[pd.Series, str]:
-        return data[labels[name]].astype(float), f"data[{labels[name]!r}].astype(float)"
+        return data[labels[name]].astype(
+            float
+        ), f"{source.variable}[{labels[name]!r}].astype(float)"
 
     used = {}
     for name in dict.fromkeys([y, *xs]):
@@ -95,5 +150,5 @@ def fit_and_code(
     imports = ["import ols_widgets as ols"]
     if used.keys() & logs:
         imports.insert(0, "import numpy as np")
-    lines.append(f"fit = ols.regress(data, {used[y]!r}, {terms!r})")
+    lines.append(f"fit = ols.regress({source.variable}, {used[y]!r}, {terms!r})")
     return regress(data, used[y], terms), "\n".join(imports + lines)

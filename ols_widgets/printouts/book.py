@@ -58,14 +58,16 @@ def _triangle(
     """The lower half of a symmetric matrix, with its rows and columns in this order."""
     rows = []
     for filled, i in enumerate(order, start=1):
-        cells = [Keyed(show(matrix[i, j]), pair_key(kind, i, j)) for j in order[:filled]]
+        cells = [
+            Keyed(show(matrix[i, j]), pair_key(kind, i, j), matrix[i, j]) for j in order[:filled]
+        ]
         blanks = [""] * (len(order) - filled)
         rows.append([names[i], *cells, *blanks])
     return Table(title, ["", *(names[j] for j in order)], rows)
 
 
 def _cell(value: float, key: str) -> Keyed:
-    return Keyed(eight_wide(value), key)
+    return Keyed(eight_wide(value), key, value)
 
 
 def _regression(fit: Fit, labels: Sequence[str]) -> list[Table]:
@@ -95,6 +97,6 @@ def _figures(fit: Fit, prefix: str, more: dict[str, str]) -> Table:
         "residual_ss": "Sum squared resid",
         **more,
     }
-    rows = [("Included observations", Keyed(str(fit.n), "n"))]
+    rows = [("Included observations", Keyed(str(fit.n), "n", fit.n))]
     rows += [(label, _cell(getattr(fit, key), prefix + key)) for key, label in labels.items()]
     return Table("Method: Least Squares", (), rows)

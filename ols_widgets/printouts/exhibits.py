@@ -8,9 +8,10 @@ import numpy as np
 from ols_widgets.core.fit import Fit
 from ols_widgets.drawing import vectors
 from ols_widgets.drawing.figure import Picture, draw
-from ols_widgets.drawing.scene import Axis, Line, Panel, Points, Scene, Text, rule
+from ols_widgets.drawing.scene import Axis, Camera, Line, Panel, Points, Scene, Text, rule
 from ols_widgets.errors import DataError
 from ols_widgets.lessons import projection
+from ols_widgets.lessons.junk import Nested
 from ols_widgets.lessons.variants import partial_line
 from ols_widgets.model.datasets import load
 from ols_widgets.model.design import regress
@@ -45,22 +46,27 @@ def _scatters() -> Picture:
         ]
         title = f"({letter}) {y} on {x}"
         panels.append(Panel(title, across, Axis.around(y, fit.y), marks))
-    return draw(Scene(panels, f"Slopes of the lines: {', '.join(slopes)}.", height=225))
+    return draw(Scene(panels, f"Slopes of the lines: {', '.join(slopes)}.", height=625))
 
 
 def _in_three_dimensions() -> Picture:
     columns, y, names = projection.two_columns(_wages())
     space = projection.space(columns / np.linalg.norm(columns, axis=0), y / np.linalg.norm(y))
-    marks = vectors.projection(
-        vectors.Camera(-15, 32, [0.45, 0.2, 0.1]), space.X * 1.08, space.y, names, 1
-    )
-    panel = Panel("Least squares as a projection", Axis(-1, 1), Axis(-0.55, 0.5), marks, 1, True)
+    marks = [
+        *vectors.floor(np.array([0.5, 0.25]), 0.8, space.X[:2] / 4),
+        Text(0, -0.15, "muted", text="S(X)"),
+        *vectors.named_arrow(space.X[:, 0], "ink", names[0], "x₁", width=1.5),
+        *vectors.named_arrow(space.X[:, 1], "ink", names[1], "x₂", width=1.5),
+        *vectors.projection(space.y),
+    ]
+    panel = Panel.in_space("Least squares as a projection", marks, Camera(-15, 32))
     message = "y is LOGSAL. All three variables are measured from their means; the angles are true."
     return draw(Scene([panel], message, height=330))
 
 
 def _flat(title: str, names: tuple[str, str, str], angle: str = "") -> tuple[Panel, float]:
-    corners, degrees = projection.triangle(_wages())
+    fit = _wages()
+    corners, degrees = Nested(fit, np.empty((fit.n, 0))).triangle(0)
     panel = vectors.triangle(title, corners, names, angle)
     return replace(panel, y=Axis(-0.14, 0.62)), degrees
 

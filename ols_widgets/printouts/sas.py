@@ -24,10 +24,10 @@ def sas_output(fit: Fit, rows: int = 50) -> Report:
         (
             name,
             "1",
-            Keyed(fitted(fit.b[j], 11), f"b:{j}"),
-            Keyed(fitted(fit.se[j], 11), f"se:{j}"),
-            Keyed(fixed(fit.t[j]), f"t:{j}"),
-            Keyed(probability(fit.p[j]), f"p:{j}"),
+            Keyed(fitted(fit.b[j], 11), f"b:{j}", fit.b[j]),
+            Keyed(fitted(fit.se[j], 11), f"se:{j}", fit.se[j]),
+            Keyed(fixed(fit.t[j]), f"t:{j}", fit.t[j]),
+            Keyed(probability(fit.p[j]), f"p:{j}", fit.p[j]),
         )
         for j, name in enumerate(names)
     ]
@@ -63,7 +63,7 @@ def _matrix(title: str, kind: str, matrix: Array, names: Sequence[str]) -> Table
         key = pair_key(kind, i, j)
         if kind == "inv" and last in (i, j):  # The border of the inverse holds b and e'e.
             key = "residual_ss" if i == j else f"b:{min(i, j)}"
-        return Keyed(fitted(matrix.item(i, j), 12), key)
+        return Keyed(fitted(matrix.item(i, j), 12), key, matrix.item(i, j))
 
     rows = [(name, *(cell(i, j) for j in range(len(names)))) for i, name in enumerate(names)]
     return Table(title, ("", *names), rows)
@@ -107,11 +107,11 @@ def _noint_note(fit: Fit) -> str:
 
 def _variance(fit: Fit) -> list[Table]:
     def cell(value: float, key: str) -> Keyed:
-        return Keyed(fitted(value, 11), key)
+        return Keyed(fitted(value, 11), key, value)
 
     has_ones = fit.ones_column is not None
     model, error, total = inference.variance_lines(fit) if has_ones else _about_zero(fit)
-    test = Keyed(fixed(model.F), "F"), Keyed(probability(model.p), "F_p")
+    test = Keyed(fixed(model.F), "F", model.F), Keyed(probability(model.p), "F_p", model.p)
     rows = [
         (
             "Model",
@@ -140,7 +140,10 @@ def _variance(fit: Fit) -> list[Table]:
         ("Root MSE", cell(fit.s, "s")),
         ("Dep Mean", cell(mean, "mean")),
         ("C.V.", cell(variation(fit.s, mean), "cv")),
-        *((share.label, Keyed(fixed(share.value, 4), share.key)) for share in _shares(fit)),
+        *(
+            (share.label, Keyed(fixed(share.value, 4), share.key, share.value))
+            for share in _shares(fit)
+        ),
     ]
     header = ("Source", "DF", "Sum of Squares", "Mean Square", "F Value", "Prob > F")
     return [
@@ -155,10 +158,16 @@ def _observations(fit: Fit, names: Sequence[str], count: int) -> list[Table]:
     ratio = influence.covariance_ratio(pull.leverage, pull.studentized, fit.n, fit.k)
 
     def in_units(heading: str, key: str, values: Array) -> list[str]:
-        return [heading, *(Keyed(fitted(values[i], 9), f"{key}:{i}") for i in range(count))]
+        return [
+            heading,
+            *(Keyed(fitted(values[i], 9), f"{key}:{i}", values[i]) for i in range(count)),
+        ]
 
     def unitless(heading: str, key: str, values: Array) -> list[str]:
-        return [heading, *(Keyed(fixed(values[i], 4), f"{key}:{i}") for i in range(count))]
+        return [
+            heading,
+            *(Keyed(fixed(values[i], 4), f"{key}:{i}", values[i]) for i in range(count)),
+        ]
 
     def table(title: str, *columns: list[str]) -> Table:
         header, *rows = zip(_labels(fit, count), *columns, strict=True)

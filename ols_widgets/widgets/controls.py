@@ -1,19 +1,20 @@
-"""Stock ipywidgets controls, set up the same way for every widget."""
+"""Stock ipywidgets controls, set up the same way for every widget. They hold a widget's state."""
 
 import math
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from html import escape
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import ipywidgets
 
+SLIDERS = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.FloatLogSlider)
 
-def _named(label: str) -> dict[str, Any]:
-    """A label that may hold a user's column name, which MathJax must not typeset."""
-    inert = re.sub(r"[$\\]", lambda sign: f"<span>&#{ord(sign[0])};</span>", escape(label, False))
-    return {"description": inert, "description_allow_html": True}
+
+class Group(NamedTuple):
+    """The names of controls that belong together. A `folded` group is one click away."""
+
+    title: str
+    names: Sequence[str]
+    folded: bool = False
 
 
 def slider(
@@ -21,12 +22,8 @@ def slider(
 ) -> ipywidgets.IntSlider | ipywidgets.FloatSlider:
     """Whole-number arguments give whole-number values."""
     if all(isinstance(number, int) for number in (value, low, high, step)):
-        return ipywidgets.IntSlider(value, low, high, step, **_named(label))
-    decimals = max(-math.floor(math.log10(step) + 1e-9), 0)
-    readout = f".{decimals}f" if decimals < 6 and max(-low, high) < 1e7 else ".4g"
-    return ipywidgets.FloatSlider(
-        value, min=low, max=high, step=step, **_named(label), readout_format=readout
-    )
+        return ipywidgets.IntSlider(value, low, high, step, description=label)
+    return ipywidgets.FloatSlider(value, min=low, max=high, step=step, description=label)
 
 
 def round_step(span: float) -> float:
@@ -46,9 +43,7 @@ def slider_through(
 
 
 def log_slider(label: str, value: float = 1.0) -> ipywidgets.FloatLogSlider:
-    return ipywidgets.FloatLogSlider(
-        value, min=-4, max=4, step=0.1, **_named(label), readout_format=".2r"
-    )
+    return ipywidgets.FloatLogSlider(value, min=-4, max=4, step=0.05, description=label)
 
 
 def menu(label: str, options: Iterable[object], index: int = 0) -> ipywidgets.Dropdown:
@@ -63,7 +58,7 @@ def column_menu(
 
 
 def several(label: str) -> ipywidgets.SelectMultiple:
-    return ipywidgets.SelectMultiple(description=label, rows=4)
+    return ipywidgets.SelectMultiple(description=label)
 
 
 def text(label: str, hint: str) -> ipywidgets.Text:
@@ -78,24 +73,48 @@ def button(label: str) -> ipywidgets.Button:
     return ipywidgets.Button(description=label)
 
 
-def nearest(control: ipywidgets.DOMWidget, value: Any) -> Any:
+def nearest(control: ipywidgets.DOMWidget, value: float) -> float:
     """The step of a slider that is nearest to a dragged value."""
-    if not control.has_trait("step"):
-        return value
-    return control.min + round((value - control.min) / control.step) * control.step
+    if isinstance(control, ipywidgets.FloatLogSlider):
+        power = math.log(value, control.base) if value > 0 else control.min
+        return float(f"{control.base ** _on_a_step(control, power):.2g}")
+    return _on_a_step(control, value)
 
 
-@contextmanager
-def moved_quietly(control: ipywidgets.DOMWidget) -> Iterator[None]:
-    """Tell the browser of a slider's new value afterwards, and in a way that it does not answer.
+def _on_a_step(control: ipywidgets.DOMWidget, place: float) -> float:
+    place = min(max(place, control.min), control.max)
+    stepped = control.min + round((place - control.min) / control.step) * control.step
+    return round(stepped, 9 - math.floor(math.log10(control.step)))  # 0.3, not 0.30000000000000004
 
-    A float slider that updates continuously sends each value back, rounded a little differently.
-    In the middle of a drag, that late answer would undo the next move.
+
+def typed_number(typed: str) -> float | None:
+    """A number as people type it, such as −0,5 or 1/1000. None if it is no number."""
+    top, _, bottom = typed.replace("−", "-").replace(",", ".").partition("/")
+    try:
+        value = float(top) / float(bottom or 1)
+    except (ValueError, ZeroDivisionError):
+        return None
+    return value if math.isfinite(value) else None
+
+
+def option_values(control: ipywidgets.DOMWidget) -> Sequence[Any]:
+    return control._options_values
+
+
+def received(control: ipywidgets.DOMWidget | None, sent: Any) -> Any:
+    """The value that the browser means by `sent`, or None if the control has no such value.
+
+    A number that was typed comes as text, and is kept exactly. One that was dragged goes to the
+    nearest step. A menu's choice comes as the text of its value.
     """
-    if not isinstance(control, ipywidgets.FloatSlider):
-        yield
-        return
-    with control.hold_sync():
-        control.continuous_update = False
-        yield
-    control.continuous_update = True
+    if control is None or isinstance(control, SLIDERS):
+        if not isinstance(sent, str):
+            return sent if control is None else nearest(control, sent)
+        value = typed_number(sent)
+        is_whole = value is not None and isinstance(control, ipywidgets.IntSlider)
+        return round(value or 0) if is_whole else value
+    if isinstance(control, ipywidgets.SelectMultiple):
+        return tuple(value for value in option_values(control) if str(value) in sent)
+    if isinstance(control, ipywidgets.Dropdown):
+        return next((value for value in option_values(control) if str(value) == sent), None)
+    return sent

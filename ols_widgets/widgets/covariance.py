@@ -1,10 +1,12 @@
 """Estimates are correlated, so their errors can cancel or pile up."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ols_widgets.core.distributions import critical_t, joint_radius
 from ols_widgets.core.moments import to_correlations
-from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Points, Polygon, Scene, rule
+from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Points, Polygon, Scene, rule, tag
 from ols_widgets.lessons import covariances, transforms
 from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.tables import Table, fixed, number
@@ -21,15 +23,16 @@ class Covariance(Explorer):
         self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
     ) -> None:
         self._data = self.fit = fit = models.noisy_model(data, y, xs, models.TREES)
-        reach = 1.1 * joint_radius(WIDEST, fit.n - fit.k) * fit.se[:2]
+        reach = 1.15 * joint_radius(WIDEST, fit.n - fit.k) * fit.se[:2]
         labels = ("constant: β₀ − b₀", f"{fit.names[1]}: β₁ − b₁")
         self._axes = [Axis(-far, far, label) for far, label in zip(reach, labels, strict=True)]
         x = fit.X[:, 1]
-        self._x = Axis.around(f"x, the {fit.names[1]} of the prediction", 0, x, x - x.mean())
+        ends = Axis.around("", 0, x, x - x.mean()).ends
+        self._x = Axis.around(f"x = {fit.names[1]}", ends, margin=0.01)
         super().__init__(
             {
-                "centre": controls.slider("Centring", 0.0, 0, 1, 0.02),
-                "x": controls.slider_through("Predict at x", 0.0, self._x.ends, x.mean() + x.std()),
+                "centre": controls.slider("Centring", 0.0, 0, 1, 0.01),
+                "x": controls.slider_through("Predict at x", 0.0, ends, x.mean() + x.std()),
                 "level": controls.slider("Confidence", 0.95, 0.5, WIDEST, 0.01),
             }
         )
@@ -41,33 +44,49 @@ class Covariance(Explorer):
         ring = covariances.ellipse(V, joint_radius(level, df))
         box = critical_t(level, df) * fit.se[:2, None] * [[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]
         region = [
-            Polygon.at(ring, "fit", opacity=0.3, label="both at once"),
+            Polygon.at(ring, "fit", opacity=0.25, key="region"),
             Line.at(ring, "fit", width=1.5),
-            Line.at(box, "other", dashed=True, width=1.5, label="one at a time"),
-            Points(0, 0, "ink", label="b"),
+            Line.at(box, "other", dashed=True, width=1.5),
+            Points(0, 0, size=6),
+            tag("b", "right", (0, 0), "ink", bold=True),
+            tag("one at a time", "above left", box[:, 2], "other", bold=True),
+            tag("both at once", "below", ring[:, 0, ring[1].argmin()], "fit", bold=True),
         ]
         grid = np.linspace(self._x.low, self._x.high, 121)
         right, wrong = covariances.errors_with_and_without_covariance(V, grid)
         se, naive = covariances.errors_with_and_without_covariance(V, x)
         curves = [
-            Line(grid, right, "fit", label="with the covariance"),
-            Line(grid, wrong, "other", dashed=True, label="without"),
+            Line(grid, right, "fit", width=2.5),
+            Line(grid, wrong, "other", dashed=True),
+            tag(
+                "with the covariance",
+                "below",
+                (grid[right.argmin()], right.min()),
+                "fit",
+                bold=True,
+            ),
+            tag("without it", "above left", (grid[-12], wrong[-12]), "other", bold=True),
             rule(x, [0, max(se[0], naive[0])]),
             Handle(x, se[0], "fit", controls=("x", ""), name="The x of the prediction"),
         ]
         highest = covariances.errors_with_and_without_covariance(old.cov[:2, :2], self._x.ends)
         up = Axis(0, 1.05 * max(np.max(highest), right.max()), "standard error")
+        shift = values["centre"] * old.X[:, 1].mean()
+        less = f" {'−' if shift > 0 else '+'} {number(abs(shift), 3)}" if shift else ""
+        across = replace(self._x, label=self._x.label + less)
+        first, second = (axis.holding(edge) for axis, edge in zip(self._axes, ring, strict=True))
         panels = [
-            Panel(f"{level:.0%} confidence", self._axes[0], self._axes[1], region),
-            Panel("The standard error of b₀ + b₁x", self._x, up, curves),
+            Panel(f"{number(100 * level)}% confidence", first, second, region),
+            Panel("The standard error of b₀ + b₁x", across, up, curves, hint="drag the dot"),
         ]
         message = f"The two estimates have correlation {fixed(to_correlations(V)[0, 1], 2)}. "
         message += f"At x = {number(x, 3)}, b₀ + b₁x has standard error {number(se[0], 3)}"
         if V[0, 1]:
-            message += f"; leaving out the covariance would give {number(naive[0], 3)}. "
-            message += "Centring subtracts a share of its mean from x: take it to 1."
+            message += f"; leaving out the covariance would give {number(naive[0], 3)}."
         else:
-            message += ". With x measured from its mean, the covariance term is zero."
+            message += ". The covariance term is zero."
+        if shift:
+            message += f" Here {across.label}."
         names = fit.names[:2]
         matrices = {
             "(X'X)⁻¹": covariances.cleaned(fit.xtx_inv[:2, :2]),

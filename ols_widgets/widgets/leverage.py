@@ -1,8 +1,27 @@
 """A point far from the others in x pulls the line to itself, so its residual stays small."""
 
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
 import numpy as np
 
-from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Points, Scene, cells, segments
+from ols_widgets.core.arrays import Array
+from ols_widgets.core.fit import Fit
+from ols_widgets.drawing.scene import (
+    Axis,
+    Handle,
+    Line,
+    Mark,
+    Panel,
+    Points,
+    Polygon,
+    Scene,
+    boxes,
+    outlines,
+    segments,
+    tag,
+)
 from ols_widgets.errors import DataError
 from ols_widgets.lessons import variants
 from ols_widgets.model.columns import Data, Name, Names
@@ -10,68 +29,81 @@ from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
-SHOWN = 15
+SHOWN = 13
+Placed = tuple[tuple[int, tuple[float, float]], ...]  # rows, each with its new x and y
+
+
+class Others(NamedTuple):
+    """The rows that are not being moved.
+
+    `fit` is None if they cannot determine b. `terms` is what the regressors after the first add
+    to each y, from their means. `shown` has the rows to show in H, in order of x.
+    """
+
+    fit: Fit | None
+    terms: Array
+    shown: Array
 
 
 class Leverage(Explorer):
-    """Drag the observation with the most leverage, in y and in the first regressor."""
+    """Drag any observation, in y and in the first regressor. It opens on the most extreme."""
 
     def __init__(
         self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
     ) -> None:
         self._data = self.fit = fit = models.model(data, y, xs, models.TREES)
-        self._row = i = int(np.where(fit.leverage < 1, fit.leverage, 0).argmax())
-        try:
-            self._rest = variants.without_row(fit, i)
-        except DataError as error:
-            raise DataError(f"This widget needs a fit without the moved row. {error}") from None
-        self._means = self._rest.X.mean(axis=0)
-        self._x = Axis.around(fit.names[1], fit.X[:, 1], margin=0.7)
-        self._y = Axis.around(fit.sample.y_name, fit.y, margin=0.6)
-        order = np.argsort(fit.X[:, 1], kind="stable")
-        self._shown = np.append(variants.spread_out(order[order != i], SHOWN - 1), i)
-        super().__init__(
-            {
-                name: controls.slider_through(axis.label, at, axis.ends, at)
-                for name, axis, at in (("x", self._x, fit.X[i, 1]), ("y", self._y, fit.y[i]))
-            }
+        i = int(np.where(fit.leverage < 1, fit.leverage, 0).argmax())
+        self._others, self._row_name = lru_cache(2)(self._without), models.row_names(fit.sample)
+        x, up = (
+            Axis.around(fit.names[1], fit.X[:, 1], margin=0.7),
+            Axis.around(fit.sample.y_name, fit.y, margin=0.6),
         )
+        self._x = Axis.around(x.label, x.ends, margin=0.02)
+        self._y = Axis.around(up.label, up.ends, margin=0.02)
+        sliders = {
+            name: controls.slider_through(axis.label, at, axis.ends, at)
+            for name, axis, at in (("x", x, fit.X[i, 1]), ("y", up, fit.y[i]))
+        }
+        row = controls.slider("Row, from 0", i, 0, fit.n - 1, 1)
+        super().__init__({"row": row} | sliders, memory={"placed": ()})
+
+    def follow(self, name: str, values: Values) -> Values:
+        """A row stays where it was put when another is taken up."""
+        i, placed = values["row"], dict(values["placed"])
+        if name == "row":
+            x, y = placed.get(i, (self._data.X[i, 1], self._data.y[i]))
+            return {"x": x, "y": y}
+        if name in ("x", "y"):
+            return {"placed": tuple((placed | {i: (values["x"], values["y"])}).items())}
+        return {}
+
+    def _without(self, i: int, placed: Placed) -> Others:
+        whole = variants.with_moved_rows(self._data, dict(placed))
+        try:
+            rest = variants.without_row(whole, i)
+        except DataError:
+            rest = None
+        X = whole.X[:, 2:]
+        order = np.argsort(whole.X[:, 1], kind="stable")
+        shown = variants.spread_out(order[order != i], SHOWN - 1)
+        return Others(rest, (X - X.mean(axis=0)) @ (rest or whole).b[2:], shown)
 
     def draw(self, values: Values) -> Scene:
-        i, x, y, ends = self._row, values["x"], values["y"], self._x.ends
-        self.fit = fit = variants.with_moved_row(self._data, i, 1, x, y)
-        pull = fit.influence_of([i], dfbetas=False)
+        i = int(values["row"])
+        placed = tuple(pair for pair in values["placed"] if pair[0] != i)
+        others = self._others(i, placed)
+        places = dict(placed) | {i: (values["x"], values["y"])}
+        self.fit = fit = variants.with_moved_rows(self._data, places)
+        pull, name = fit.influence_of([i], dfbetas=False), self._row_name(i)
         h = pull.leverage[0]
-        marks = [
-            Points(self._rest.X[:, 1], self._rest.y, "y", size=4.5, opacity=0.7),
-            Line(
-                ends,
-                variants.partial_line(self._rest, 1, ends, self._means),
-                "muted",
-                dashed=True,
-                label="without it",
-            ),
-            Line(ends, variants.partial_line(fit, 1, ends, self._means), "fit", label="with it"),
-            segments(x, y, x, fit.y_hat[i], "e", label="its residual"),
-            Handle(x, y, "other", controls=("x", "y"), name="The moved observation"),
-        ]
-        last = len(self._shown) - 1
-        frame = np.array([[-0.5, last + 0.5, last + 0.5, -0.5, -0.5], [-0.5, -0.5, 0.5, 0.5, -0.5]])
-        heat = [
-            *cells(fit.basis.hat_block(self._shown), 1.0),
-            Line(frame[0], frame[1] - last, "other", label="the moved point's row; hᵢ ends it"),
-        ]
-        title = "H" if fit.n <= SHOWN else f"H, for {SHOWN} rows in order of x"
-        panels = [
-            Panel("Drag the large point", self._x, self._y, marks),
-            Panel(title, Axis(-0.7, last + 0.7), Axis(-last - 0.7, 0.7), heat, 1, True),
-        ]
         message = (
-            f"This point has leverage hᵢ = {fixed(h)}, against an average of k / n = "
-            f"{number(fit.k / fit.n, 2)}. Its own y makes up that share of its fitted value, and "
-            f"var(eᵢ) = {fixed(1 - h)} σ². It moves the slope from {number(self._rest.b[1])} to "
-            f"{number(fit.b[1])}."
+            f"The leverage of {name} is hᵢ = {fixed(h)}, against an average of k / n = "
+            f"{number(fit.k / fit.n, 2)}: raise its y by 1, and its fitted value rises by hᵢ. "
         )
+        if others.fit:
+            message += f"It moves the slope from {number(others.fit.b[1])} to {number(fit.b[1])}."
+        else:
+            message += "The other rows alone cannot determine b."
         figures = {
             "hᵢ": fixed(h),
             "var(eᵢ) / σ²": fixed(1 - h),
@@ -80,11 +112,75 @@ class Leverage(Explorer):
             "Cook's D": number(pull.cooks_d[0], 3),
             "DFFITS": fixed(pull.dffits[0], 2),
         }
-        table = Table("", ("", *figures), [(f"row {fit.sample.label(i)}", *figures.values())])
-        notes = [
-            *fit.notes,
-            "In H, a stronger colour is larger, and a dash marks a negative entry.",
+        table = Table("", ("", *figures), [(name, *figures.values())], [i])
+        panels = [self._scatter(fit, i, others), _hat_matrix(fit, np.append(others.shown, i))]
+        return Scene(panels, message, [table], fit.notes, row_name=self._row_name)
+
+    def _scatter(self, fit: Fit, i: int, others: Others) -> Panel:
+        """Each y less its other terms, so that a gap from a line is a residual of that fit."""
+        xs, ys, across = fit.X[:, 1], fit.y - others.terms, self._x
+        x, y, foot = xs[i], ys[i], ys[i] - fit.e[i]
+
+        def line(b: Array, at: Array | float) -> Array:
+            """The fit for row i, as its x takes these values."""
+            return np.array([at, fit.X[i] @ b - others.terms[i] + b[1] * (at - x)])
+
+        side = "left" if fit.e[i] * fit.b[1] > 0 else "right"
+        rest = np.where(np.arange(fit.n) == i, np.nan, ys)
+        marks: list[Mark] = [
+            Points(xs, rest, "y", size=6, opacity=0.7, rows=np.arange(fit.n), grab="row"),
+            Line.at(line(fit.b, across.ends), "fit", width=2.5, key="with it"),
+            segments(x, y, x, foot, "e", width=2.5, key="residual"),
+            tag(f"eᵢ = {number(fit.e[i], 3)}", side, (x, (y + foot) / 2), "e", bold=True),
+            tag("with it", "above left", line(fit.b, across.at(0.24)), "fit", bold=True),
         ]
-        if fit.k > 2:
-            notes.append("The lines hold the other regressors at their means.")
-        return Scene(panels, message, [table], notes, height=300)
+        if others.fit:
+            marks.insert(
+                0, Line.at(line(others.fit.b, across.ends), "muted", dashed=True, width=1.5)
+            )
+            marks.append(
+                tag("without it", "below right", line(others.fit.b, across.at(0.2)), "muted")
+            )
+        handle = Handle(x, y, "other", controls=("x", "y"), name="The moved row", rows=[i])
+        marks.append(replace(handle, values=(x, fit.y[i]), carries=["residual"]))
+        label = self._y.label + " less the other terms" * (fit.k > 2)
+        up = self._y.holding(rest, label=label) if fit.k == 2 else self._net_axis(others, i, label)
+        return Panel(
+            "One row's pull on the line", across, up, marks, hint="drag any point", share=1.6
+        )
+
+    def _net_axis(self, others: Others, i: int, label: str) -> Axis:
+        reach = Axis(*(self._y.ends - others.terms[i]))
+        return reach.holding(self._data.y - others.terms, label=label)
+
+
+def _hat_matrix(fit: Fit, rows: Array) -> Panel:
+    """A square for each entry, with an area in proportion to it. The moved row is the last."""
+    H, last = fit.basis.hat_block(rows), len(rows) - 1
+    i, j = np.indices(H.shape).reshape(2, -1)
+    halves = 0.6 * np.sqrt(np.abs(H.ravel()))
+
+    def squares(half: Array, **style: float) -> Polygon:
+        return boxes(j - half, j + half, -i - half, half - i, "fit", **style)
+
+    top, foot, left, right = 0.7, -last - 0.7, -0.8, last + 0.8
+    brackets = [[left + 0.4, left, left, left + 0.4], [right - 0.4, right, right, right - 0.4]]
+    levels = np.arange(last + 1)
+    bands = boxes(-0.6, last + 0.6, -levels - 0.5, 0.5 - levels, "ink", opacity=0, rows=rows)
+    marks = [
+        bands,
+        boxes(-0.6, last + 0.6, -last - 0.5, 0.5 - last, "other", opacity=0.14),
+        squares(halves * (H.ravel() > 0), opacity=0.9),
+        outlines(squares(halves * (H.ravel() < 0)), "y", width=1.2),
+        Line(brackets, [top, top, foot, foot], width=1.5),
+        tag("the moved row ends in hᵢ", "below left", (right, foot), "other"),
+    ]
+    title = "H" if fit.n <= SHOWN else f"H, {SHOWN} rows"
+    return Panel(
+        f"{title}: ■ positive, □ negative",
+        Axis(-1.2, last + 1.2),
+        Axis(foot - 1.3, 1),
+        marks,
+        1,
+        bare=True,
+    )

@@ -1,6 +1,10 @@
 """The model that a widget opens on: the user's, or else an example from the book."""
 
+from collections.abc import Callable
+from functools import lru_cache
+
 from ols_widgets.core.fit import Fit
+from ols_widgets.core.sample import Sample
 from ols_widgets.errors import DataError
 from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.model.datasets import load
@@ -36,3 +40,8 @@ def noisy_model(
     if not fit.s > 0:
         raise DataError(" ".join(["This widget needs residuals that vary.", *fit.notes]))
     return fit
+
+
+def row_names(sample: Sample) -> Callable[[int], str]:
+    """What to call the observation at each position."""
+    return lru_cache(4096)(lambda i: f"row {sample.label(i)}")

@@ -31,6 +31,7 @@ class Printout(Explorer):
             raise DataError(f'style must be "book" or "SAS", not {style!r}.')
         self.fit = data if isinstance(data, Fit) else models.model(data, y, xs, models.BANK)
         self._report = cache(lambda style: STYLES[style](self.fit))
+        self._printed = cache(lambda style: self._report(style).keyed())
         chooser = controls.menu("Printed as", STYLES, styles.index(style.lower()))
         self._first = f"se:{self.fit.k - 1}"
         entry = controls.menu("Explain", _entries(self._report(chooser.value)))
@@ -46,7 +47,7 @@ class Printout(Explorer):
 
     def draw(self, values: Values) -> Scene:
         report, key = self._report(values["style"]), values["entry"]
-        message, sources = explain(self.fit, key, report.keyed())
+        message, sources = explain(self.fit, key, self._printed(values["style"]))
         roles = dict.fromkeys(sources, "source") | {key: "chosen"}
         return Scene((), message, report.tables, report.notes, roles)
 

@@ -1,22 +1,21 @@
 """R² is the squared cosine of an angle, and even junk narrows that angle."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit
-from ols_widgets.core.summary import Share, goodness
 from ols_widgets.drawing import vectors
-from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Scene, Text, rule
+from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Points, Scene, Text, rule, tag
 from ols_widgets.errors import DataError
-from ols_widgets.lessons.projection import triangle
-from ols_widgets.lessons.variants import with_junk
+from ols_widgets.lessons.junk import Nested, noise, with_junk
 from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
+
+# A seed that nobody would type, or the junk would repeat data that were themselves simulated.
+PRIVATE_SEED = 0x6A756E6B_9E3779B9
 
 
 class RSquared(Explorer):
@@ -29,78 +28,71 @@ class RSquared(Explorer):
         if np.isnan(base.r2_adjusted):
             raise DataError(" ".join(["This widget needs R² and adjusted R².", *base.notes]))
         most = min(base.n - base.k - 1, 120, max(1_000_000 // base.n, 5))
-        step = max(-(-most // 12), 1)
-        self._counts = list(range(0, most + 1, step))
-        self._figures = {
-            constant: [_figures(with_junk(base, count, constant)) for count in self._counts]
-            for constant in (True, False)
-        }
-        junk = controls.slider(
-            "Junk columns", self._counts[len(self._counts) // 3], 0, self._counts[-1], step
-        )
+        self._junk = noise(most, base.n, 0 if data is None else PRIVATE_SEED)
+        starts = {on: with_junk(base, self._junk[:, :0], on) for on in (True, False)}
+        self._notes = {on: fit.notes for on, fit in starts.items()}
+        self._nested = {on: Nested(fit, self._junk) for on, fit in starts.items()}
+        junk = controls.slider("Junk columns", 0, 0, most, 1)
         super().__init__({"junk": junk, "constant": controls.toggle("constant", True)})
 
     @property
     def fit(self) -> Fit:
         """The model on screen."""
-        return with_junk(self._base, self.values["junk"], self.values["constant"])
-
-    def follow(self, name: str, values: Values) -> Values:
-        return {"junk": controls.nearest(self.controls["junk"], values["junk"])}
+        junk = self._junk[:, : self.values["junk"]]
+        return with_junk(self._base, junk, self.values["constant"])
 
     def draw(self, values: Values) -> Scene:
-        count, path = values["junk"], self._figures[values["constant"]]
-        corners, angle, shares, sums, notes = path[self._counts.index(count)]
-        (_, first, r2), (_, second, other) = shares
-        curves = np.array([[share.value for share in figures.shares] for figures in path]).T
-        marks = [
-            rule([0, self._counts[-1]], curves[0, 0]),
-            Line(self._counts, curves[0], "fit", label=first),
-            Line(self._counts, curves[1], "other", dashed=True, label=second),
-            Handle(count, r2, "fit", controls=("junk", ""), name="The number of junk columns"),
-        ]
-        names = ("Ny", "NXb", "e" if values["constant"] else "Ne")
-        x = Axis.around("junk columns", self._counts, margin=0.04)
+        count, constant = values["junk"], values["constant"]
+        path = self._nested[constant]
+        corners, angle = path.triangle(count)
+        r2 = fixed(path.r2[count], 3 if constant else 4)
+        if constant:
+            adjusted = fixed(path.r2_adjusted[count])
+            message = f"R² = cos²({fixed(angle, 1)}°) = {r2}, and adjusted R² is {adjusted}."
+            if count:
+                message += (
+                    f" Without the {count} column{'s' * (count > 1)} of noise they were "
+                    f"{fixed(path.r2[0])} and {fixed(path.r2_adjusted[0])}."
+                )
+        else:
+            parts = number(path.explained_ss[count] + path.residual_ss[count], 5)
+            message = (
+                f"Without a constant, e need not sum to zero. Here SSE + SSR = {parts} and SST = "
+                f"{number(path.total_ss, 5)}. R² (book) is {r2} and R² (uncentred) is "
+                f"{fixed(path.r2_uncentered[count], 4)}."
+            )
+        names = ("Ny", "NXb", "e" if constant else "Ne")
         shape = vectors.triangle(f"φ = {fixed(angle, 1)}°", corners, names, "φ")
         turn = np.linspace(0, np.pi / 2, 30)
-        arc = [
+        scale = [
             Line(np.cos(turn), np.sin(turn), "muted", width=1, dashed=True, opacity=0.6),
             Text(0.08, 0.92, "muted", text="R² = 0"),
-            Text(1.03, 0, "muted", text="R² = 1", offset=(0, -14)),
+            tag("R² = 1", "below", (1.03, 0), "muted"),
         ]
-        panels = [
-            replace(shape, marks=[*arc[: 3 if values["constant"] else 1], *shape.marks]),
-            Panel("As junk is added", x, Axis.around("R²", curves, margin=0.2), marks),
-        ]
-        message = (
-            f"Without a constant, e need not sum to zero, so the right angle and SST = SSE + SSR "
-            f"are lost. {first} is {fixed(r2, 4)} and {second} is {fixed(other, 4)}."
-        )
-        if values["constant"]:
-            message = (
-                f"R² = cos²({fixed(angle, 1)}°) = {fixed(r2)}, and adjusted R² is {fixed(other)}. "
-            )
-            message += (
-                f"{count} columns of noise have lifted R² from {fixed(curves[0, 0])}. Adjusted R² "
-                f"charges for each of them, and began at {fixed(curves[1, 0])}."
-                if count
-                else "Add junk, and see which of the two is fooled."
-            )
+        shape = replace(shape, marks=[*scale[: 3 if constant else 1], *shape.marks])
+        sums = path.explained_ss[count], path.residual_ss[count]
+        row = ("Sum of squares", *(number(value, 5) for value in (*sums, sum(sums), path.total_ss)))
         header = ("", "explained, SSE", "residual, SSR", "their sum", "total, SST")
-        table = Table("", header, [("Sum of squares", *(number(value, 5) for value in sums))])
-        return Scene(panels, message, [table], notes)
+        panels = [shape, _curves(path, count, constant)]
+        return Scene(panels, message, [Table("", header, [row])], self._notes[constant])
 
 
-class Figures(NamedTuple):
-    """All that is shown of one model."""
-
-    corners: Array
-    angle: float
-    shares: list[Share]
-    sums: tuple[float, ...]
-    notes: tuple[str, ...]
-
-
-def _figures(fit: Fit) -> Figures:
-    sums = fit.explained_ss, fit.residual_ss, fit.explained_ss + fit.residual_ss, fit.total_ss
-    return Figures(*triangle(fit), goodness(fit), sums, fit.notes)
+def _curves(path: Nested, count: int, constant: bool) -> Panel:
+    """The curves are drawn only as far as the junk that is in, so that they give nothing away."""
+    names = ("R²", "adjusted R²") if constant else ("R² (book)", "R² (uncentred)")
+    first, second = path.r2, path.r2_adjusted if constant else path.r2_uncentered
+    so_far = np.minimum(np.arange(len(first)), count)
+    x = Axis.around("junk columns", 0, len(first) - 1, margin=0.04)
+    y = Axis.around("", first, second, margin=0.25)
+    marks = [
+        rule(x.ends, first[0]),
+        Line(so_far, first[so_far], "fit", width=2.5, key="R²"),
+        Line(so_far, second[so_far], "other", dashed=True, key="the other"),
+        Points(count, second[count], "other", shape="square", size=7),
+        tag(names[0], "above", (count, first[count] + y.span / 50), "fit", bold=True),
+        tag(names[1], "below", (count, second[count] - y.span / 100), "other", bold=True),
+        Handle(
+            count, first[count], "fit", controls=("junk", ""), name="The number of junk columns"
+        ),
+    ]
+    return Panel("As junk is added", x, y, marks, hint="drag the dot")

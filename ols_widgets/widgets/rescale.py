@@ -1,31 +1,38 @@
 """Replacing X by XA changes b, and nothing that the model says about y."""
 
+import re
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit
-from ols_widgets.drawing.scene import Axis, Line, Panel, Points, Scene, rule
-from ols_widgets.errors import CollinearityError, DataError
+from ols_widgets.drawing.layout import shorten
+from ols_widgets.drawing.products import BasisArrows, coefficient_product, data_product
+from ols_widgets.drawing.scene import Scene
+from ols_widgets.errors import DataError
 from ols_widgets.lessons import transforms
-from ols_widgets.lessons.variants import partial_line
 from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.names import free_name
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
+from ols_widgets.widgets.controls import Group
 
-THOUSANDS = "dollars to thousands"
+EXAMPLE = ("bank_wages", "LOGSAL", ["EDUC", "SALBEGIN"])
+THOUSANDS, OWN = "dollars to thousands", "your own"
 STARTS = {
     "centre": transforms.centring,
     "standardise": transforms.standardising,
     "orthogonalise": transforms.orthogonalising,
 }
+_ENTRY = re.compile(r"A\[(\d+), ?(\d+)\]")
+_TIP = re.compile(r"tip of (\d+), (across|up)")
 
 
 class Rescale(Explorer):
-    """Scale, shift and mix the columns of X.
+    """Scale, shift and mix the columns of X, or set an entry of A, as in `set({"A[1,2]": 0.5})`.
 
     `original` is the fit on X, `A` the current matrix, and `fit` the fit on XA (None while A is
     singular). Each column's slider is in `controls` under the column's name.
@@ -36,91 +43,192 @@ class Rescale(Explorer):
     def __init__(
         self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
     ) -> None:
-        example = ("bank_wages", "LOGSAL", ["EDUC", "SALBEGIN"])
-        self.original = old = models.model(data, y, xs, example)
+        self.original = old = models.model(data, y, xs, EXAMPLE)
         self._starts = {name: make(old) for name, make in STARTS.items()}
         j = 1 + int(old.xtx.diagonal()[1:].argmax())
+        other = j - 1 if j > 1 or old.k == 2 else 2
+        thousands = THOUSANDS if data is None else f"{old.names[j]} in thousands"
+        presets = [("none", "none"), (thousands, THOUSANDS), *((n, n) for n in (*STARTS, OWN))]
         settings = {
-            "preset": controls.menu("Preset", ["none", THOUSANDS, *STARTS], int(data is None)),
-            "variable": controls.column_menu("Plot, shift, mix", old.names, j, first=1),
+            "preset": controls.menu("Preset", presets, int(data is None)),
+            "variable": controls.column_menu("Column", old.names, j, first=1),
             "shift": controls.slider("Shift by (s.d.)", 0.0, -5, 5, 0.1),
-            "other": controls.column_menu("Mix with", old.names, j - 1),
-            "mix": controls.slider("Share mixed in", 0.0, 0, 1, 0.02),
+            "other": controls.column_menu("Mix with", old.names, other),
+            "mix": controls.slider("Share mixed in", 0.0, 0, 1, 0.01),
         }
-        self._keys = [free_name(name, [*settings, "reset"], "_") for name in old.names]
+        memory: dict[str, Any] = {"own": np.eye(old.k), "plane": (min(j, other), max(j, other))}
+        self._keys = [free_name(name, [*settings, *memory, "reset"], "_") for name in old.names]
         scales = {
             key: controls.log_slider(f"{name} ×", 0.001 if data is None and i == j else 1.0)
             for i, (key, name) in enumerate(zip(self._keys, old.names, strict=True))
         }
         self._large = self._keys[j]
-        super().__init__({"preset": settings.pop("preset"), **scales, **settings})
+        self._arrows = BasisArrows(old, np.array([scale.value for scale in scales.values()]))
+        first = [self._keys[i] for i in memory["plane"]]
+        groups = [
+            Group("Start from", ["preset"]),
+            Group("Scale a column", first),
+            Group("Mix two columns", ["mix"]),
+            Group("Scale", [key for key in self._keys if key not in first], folded=True),
+            Group("Shift or mix", ["variable", "shift", "other"], folded=True),
+        ]
+        super().__init__({"preset": settings.pop("preset"), **scales, **settings}, groups, memory)
+
+    def idle(self, values: Values) -> Collection[str]:
+        return ["mix"] if values["other"] == values["variable"] else []
 
     def follow(self, name: str, values: Values) -> Values:
+        j, other = values["variable"], values["other"]
         if name == "preset":
             clean = dict.fromkeys(self._keys, 1.0) | {"shift": 0.0, "mix": 0.0}
-            return clean | ({self._large: 0.001} if values[name] == THOUSANDS else {})
-        changes: dict[str, Any] = {}
-        if name in self._keys[1:] and not (values["shift"] or values["mix"]):
-            changes["variable"] = self._keys.index(name)  # The plot follows the slider.
-        if values["other"] == changes.get("variable", values["variable"]):
-            changes["other"] = values["other"] - 1
+            clean |= {self._large: 0.001} if values[name] == THOUSANDS else {}
+            return clean | {
+                "plane": _pair(j, 0) if values[name] == "centre" else self._start["plane"]
+            }
+        if name == "shift":
+            return {"plane": _pair(j, 0)}
+        if name in ("mix", "variable", "other"):
+            return {"plane": _pair(j, other if other != j else 0)}
+        if name not in self._keys:
+            return {}
+        changes: dict[str, Any] = {"plane": self._plane_with(self._keys.index(name), values)}
         if values["preset"] == THOUSANDS and not np.isclose(values[self._large], 0.001):
             changes["preset"] = "none"
         return changes
 
+    def meaning(self, asked: Values) -> Values:
+        """Entries of A and dragged arrows become a preset of one's own, under the sliders."""
+        entries = self._entries(asked)
+        if not entries:
+            return asked
+        now, A = self.values, self.A.copy()
+        for place, value in entries.items():
+            A[place] = value
+        (i, j), *others = entries
+        plane = now["plane"] if others else _pair(i, j) if i != j else self._plane_with(j, now)
+        scales = np.array([now[key] for key in self._keys])
+        is_scaling = i == j and np.count_nonzero(A[:, j]) == 1 and 1e-4 <= A[j, j] <= 1e4
+        if is_scaling and not others:
+            scales[j] = A[j, j]
+        rest = {name: value for name, value in asked.items() if name in self.controls}
+        sliders = dict(zip(self._keys, scales, strict=True))
+        return {"preset": OWN, **sliders, "own": A / scales, "plane": plane, **rest}
+
+    def _entries(self, asked: Values) -> dict[tuple[int, int], float]:
+        """The entries of A that are asked for, by their own names or by the tip of an arrow."""
+        entries, tips = {}, {}
+        for name in (name for name in asked if name not in self.controls):
+            if entry := _ENTRY.fullmatch(name):
+                entries[int(entry[1]), int(entry[2])] = asked[name]
+            elif tip := _TIP.fullmatch(name):
+                tips[tip[2]], column = asked[name], int(tip[1])
+        if tips:
+            pair = self.values["plane"]
+            weights = self._arrows.weights(pair, column, np.array([tips["across"], tips["up"]]))
+            entries |= {(i, column): float(f"{w:.3g}") for i, w in zip(pair, weights, strict=True)}
+        if any(max(place) >= self.original.k for place in entries):
+            raise DataError(f"The rows and columns of A count from 0 to {self.original.k - 1}.")
+        return entries
+
+    def _plane_with(self, j: int, values: Values) -> tuple[int, int]:
+        return values["plane"] if j in values["plane"] else _pair(j, values["plane"][1])
+
     def draw(self, values: Values) -> Scene:
-        old, j = self.original, int(values["variable"])
-        A = self._starts.get(values["preset"], np.eye(old.k)) * [values[n] for n in self._keys]
-        self.A = A = transforms.adjusted(old, A, j, values["other"], values["mix"], values["shift"])
+        old, pair = self.original, values["plane"]
+        start = (self._starts | {OWN: values["own"]}).get(values["preset"], np.eye(old.k))
+        A = start * [values[key] for key in self._keys]
+        mixing = (values[name] for name in ("variable", "other", "mix", "shift"))
+        self.A = A = transforms.adjusted(old, A, *mixing)
+        cause, entry = self._cause(values)
         try:
-            self.fit = new = transforms.refit(old, A)
-        except CollinearityError:
-            self.fit = None
-            raise DataError(
-                f"A is singular: the new {old.names[j]} repeats {old.names[values['other']]}. "
-                "XA spans less than X did, A⁻¹ does not exist, and b* is not unique. "
-                "Move the share mixed in below 1."
-            ) from None
-        changes = transforms.largest_changes(old, new)
-        changed = np.flatnonzero(~np.isclose(new.b, old.b, rtol=1e-9, atol=0)).tolist()
-        i = j if j in changed or not changed else changed[-1]
-        effect = f"The coefficient of {old.names[i]} goes from {number(old.b[i])} to "
-        message = (
-            (f"{effect}{number(new.b[i])}, as A⁻¹b says. " if changed else "Here b* equals b. ")
-            + f"XA spans the same space as X, so R² is still {fixed(new.r2, 4)} and no fitted "
-            f"value moves by more than rounding ({number(changes['ŷ'], 1)})."
+            self.fit, inverse = transforms.refit(old, A), transforms.inverse(A)
+        except (DataError, np.linalg.LinAlgError):
+            self.fit = inverse = None
+        board = [
+            data_product(old, A, inverse, transforms.natural_steps(old, A), pair, entry),
+            coefficient_product(old, inverse, pair, entry),
+        ]
+        panels = [self._arrows.panel(pair, A, inverse)]
+        if self.fit is None or inverse is None:
+            message = (
+                f"{cause} A is singular, or too near to it to tell: X* spans less than X did, so "
+                "A⁻¹ does not exist and b* is not unique."
+            )
+            return Scene(panels, message, (), old.notes, board=board, is_error=True)
+        changes = transforms.largest_changes(old, self.fit)
+        message = f"{cause} {_effect(old, self.fit, inverse, entry, changes['ŷ'])}"
+        tables = _tables(old, self.fit, inverse, changes)
+        return Scene(panels, message, tables, self.fit.notes, board=board)
+
+    def _cause(self, values: Values) -> tuple[str, tuple[int, int] | None]:
+        """A sentence on what last moved, and the entry of A that shows it best."""
+        names, j, other = self.original.names, values["variable"], values["other"]
+        last = self.moved[-1] if self.moved else "preset"
+        if last in self._keys:
+            j = self._keys.index(last)
+            has_left = last == self._large and values["preset"] == "none" and self._opened_scaled
+            aside = " That is no preset." if has_left else ""
+            return f"{names[j]} × {number(values[last])} makes {self._column(j)}.{aside}", (j, j)
+        if entry := _ENTRY.fullmatch(last):
+            i, j = int(entry[1]), int(entry[2])
+            return f"This entry of A makes {self._column(j)}.", (i, j)
+        if tip := _TIP.fullmatch(last):
+            j = int(tip[1])
+            return f"Its arrow makes {self._column(j)}.", (sum(values["plane"]) - j, j)
+        if last == "shift":
+            return f"A shift of {number(values[last])} s.d. makes {self._column(j)}.", (0, j)
+        if last != "preset" and other == j:
+            return f"Mixing {names[j]} with itself would change nothing: choose another.", None
+        if last != "preset":
+            share = f"Mixing in {number(values['mix'])} of {names[other]}"
+            return f"{share} makes {self._column(j)}.", (other, j)
+        if np.array_equal(self.A, np.eye(len(names))):
+            return "A is the identity matrix, so X* is X.", None
+        if values["preset"] == THOUSANDS:
+            j = self._keys.index(self._large)
+            return f"In thousands, {self._column(j)}.", (j, j)
+        return f"With the preset “{values['preset']}”, {self._column(len(names) - 1)}.", None
+
+    @property
+    def _opened_scaled(self) -> bool:
+        return self._start["preset"] == THOUSANDS
+
+    def _column(self, j: int) -> str:
+        """Column j of XA as a sum of the columns of X."""
+        names = [shorten(name, 160) for name in self.original.names]
+        rows = [j, *(i for i in range(len(names) - 1, -1, -1) if i != j)]
+        terms = [
+            number(self.A[i, j]) + (f" × {names[i]}" if i else "") for i in rows if self.A[i, j]
+        ]
+        terms[3:] = ["…"] * (len(terms) > 3)
+        return f"{names[j]}* = {' + '.join(terms).replace('+ -', '− ') or 0}"
+
+
+def _pair(i: int, j: int) -> tuple[int, int]:
+    return min(i, j), max(i, j)
+
+
+def _effect(old: Fit, new: Fit, inverse: Array, entry: tuple[int, int] | None, gap: float) -> str:
+    """What happened to the coefficients, first to those that `entry` feeds, and to the fit."""
+    if gap > 1e-7 * (old.y.std() or 1.0) + 1e-12 * np.abs(old.y).max():
+        return (
+            "In exact arithmetic the fit would stay. But A is so near to singular that the "
+            "computer loses digits in forming XA: its refit moves ŷ by up to "
+            f"{number(gap, 2)}, and gives R² = {fixed(new.r2, 4)} for {fixed(old.r2, 4)}."
         )
-        panels = _panels(old, new, j)
-        return Scene(panels, message, _tables(old, new, A, changes), new.notes)
+    before, after = ([number(value) for value in b] for b in (old.b, inverse @ old.b))
+    changed = [i for i in range(old.k) if before[i] != after[i]]
+    fed = [i for i in changed if entry and inverse[i, entry[0]]] or changed
+    moves = [f"{old.names[i]} goes from {before[i]} to {after[i]}" for i in fed[:2]]
+    effect = f"The coefficient of {', and that of '.join(moves)}" if moves else "Here b* equals b"
+    return f"{effect}. The fit stands still: ŷ and e stay, and R² is still {fixed(old.r2, 4)}."
 
 
-def _panels(old: Fit, new: Fit, j: int) -> list[Panel]:
-    x = Axis.around(f"{new.names[j]}*, a column of XA", new.X[:, j])
-    others = ", others at their means" if new.k > 2 else ""
-    scatter = [
-        Points(new.X[:, j], new.y, "y", opacity=0.55, size=4, label="y"),
-        Line(x.ends, partial_line(new, j, x.ends), "fit", label=f"ŷ{others}"),
-    ]
-    fitted = Axis.around("fitted value ŷ", old.y_hat)
-    residuals = [
-        rule(fitted.ends, 0),
-        Points(old.y_hat, old.e, "muted", shape="ring", size=7, opacity=0.6, label="from X"),
-        Points(new.y_hat, new.e, "e", size=3.5, label="from a refit on XA"),
-    ]
-    return [
-        Panel("What moves: the ruler and b", x, Axis.around(old.sample.y_name, old.y), scatter),
-        Panel("What stays: ŷ and e", fitted, Axis.around("residual e", old.e), residuals),
-    ]
-
-
-def _tables(old: Fit, new: Fit, A: Array, changes: dict[str, float]) -> list[Table]:
-    columns = zip(old.b, old.se, transforms.mapped(old, A), new.b, new.se, strict=True)
+def _tables(old: Fit, new: Fit, inverse: Array, changes: dict[str, float]) -> list[Table]:
+    columns = zip(old.b, old.se, inverse @ old.b, new.b, new.se, strict=True)
     estimates = [(n, *map(number, row)) for n, row in zip(old.names, columns, strict=True)]
-    matrix = [(name, *map(number, row)) for name, row in zip(old.names, A, strict=True)]
+    gaps = [("refit", *(number(change, 1) for change in changes.values()))]
     return [
         Table("Coefficients", ("", "b", "s.e.", "A⁻¹b", "refitted b*", "s.e."), estimates),
-        Table("A", ("", *(f"{name}*" for name in old.names)), matrix),
-        Table(
-            "Largest change", ("", *changes), [("refit", *(number(c, 1) for c in changes.values()))]
-        ),
+        Table("Largest change", ("", *changes), gaps),
     ]

@@ -10,7 +10,7 @@ from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit
 from ols_widgets.core.inference import limits
 from ols_widgets.core.summary import goodness, r_squared
-from ols_widgets.drawing.scene import Axis, Line, Panel, Points, Scene, rule, segments
+from ols_widgets.drawing.scene import Axis, Line, Mark, Panel, Points, Scene, rule, tag
 from ols_widgets.errors import DataError
 from ols_widgets.lessons import variants
 from ols_widgets.model.columns import Data, Name, Names
@@ -18,6 +18,7 @@ from ols_widgets.names import free_name, listing, plain
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
+from ols_widgets.widgets.controls import Group
 
 EXAMPLE = ("bank_wages", "LOGSAL", ["EDUC", "LOGSALBEGIN", "GENDER", "MINORITY", "PREVEXP"])
 
@@ -46,6 +47,7 @@ class SelectVariables(Explorer):
             key = free_name(name, ["constant", "plot", "reset"], "_")
             self._terms[key], switches[key] = columns, controls.toggle(name, name in chosen)
         self._model = lru_cache(4)(lambda keep: variants.subset(d.X, d.y, d.names, d.sample, keep))
+        self._row_name = models.row_names(d.sample)
         self._spread = d.X.std(axis=0)
         self._simple = np.full((3, len(d.names)), np.nan)
         for columns in d.terms.values():
@@ -54,7 +56,18 @@ class SelectVariables(Explorer):
         self._shown: list[tuple[int, ...]] = []  # the previous and the latest model that had a fit
         self.fit: Fit | None = None
         plot = controls.column_menu("Added variable", d.names, 1, first=1)
-        super().__init__(switches | {"plot": plot})
+        effects = self._simple[:, 1:] * self._spread[1:]
+        label = "b × the s.d. of its variable"
+        self._effects = Axis.around(label, 0, effects, margin=0.14)
+        groups = [
+            Group("In the model", list(switches)[1:]),
+            Group("", ["plot"]),
+            Group("In the model", ["constant"], folded=True),
+        ]
+        super().__init__(switches | {"plot": plot}, groups)
+
+    def idle(self, values: Values) -> Collection[str]:
+        return ["plot"] if len(self._all.names) == 2 else []
 
     def _estimates(self, keep: tuple[int, ...]) -> Array:
         """b, and its lower and upper limit, for every column; NaN for those left out."""
@@ -78,66 +91,85 @@ class SelectVariables(Explorer):
         before = self._shown[0] if len(self._shown) == 2 else ()
         now, then = self._estimates(keep), self._estimates(before)[0]
         added = variants.added_variable(d.X, d.y, j, [i for i in keep if i != j])
-
-        name, simple = d.names[j], self._simple[0]
         held = [d.names[i] for i in keep if i not in (0, j)]
-        rest = ", ".join(held) if len(held) < 5 else f"{len(held)} other columns"
-        digits = 2 if abs(added.slope) < 0.1 else 3
-        message = f"{name} has" if j in keep else f"If added, {name} would have"
-        message += f" a coefficient of {number(added.slope, digits)}"
-        if np.isnan(added.slope):
-            message = f"{name} is a combination of the columns in the model, so it can add nothing."
-        elif rest:
-            message += f" with {rest} held fixed, against {number(simple[j], digits)} on its own."
-        else:
-            message += " with no other variable held fixed."
+        rest = " and ".join(held) if len(held) < 3 else f"{len(held)} other columns"
+
+        message = self._sentence(j, added.slope, j in keep, rest)
         message += "".join(f" {share.label} is {fixed(share.value)}." for share in r_squared(fit))
         rows = [
-            (d.names[i], *_cells(now[:, i]), _cell(then[i]), _cell(simple[i]))
-            for i in range(len(d.names))
+            (name, *_cells(now[:, i]), _cell(then[i]), _cell(self._simple[0, i]))
+            for i, name in enumerate(d.names)
         ]
-        header = ("", "b", "95% interval", "previous", "on its own")
         tables = [
-            Table("Coefficients", header, rows),
+            Table("Coefficients", ("", "b", "95% interval", "previous", "on its own"), rows),
             _quality(fit, self._model(before) if before else None),
         ]
-        panels = [self._coefficients(now, then), self._added(added, j)]
-        return Scene(panels, message, tables, fit.notes, height=max(270, 80 + 24 * len(d.names)))
+        panels = [self._added(added, j, rest, 0 in keep), self._coefficients(now)]
+        height = max(320, 60 + 17 * len(d.names))
+        return Scene(panels, message, tables, fit.notes, height=height, row_name=self._row_name)
 
-    def _coefficients(self, now: Array, then: Array) -> Panel:
-        d = self._all
-        now, then, simple = (part[..., 1:] * self._spread[1:] for part in (now, then, self._simple))
-        y_range = np.nanmax(np.abs(simple), initial=0)
-        x = Axis.around(f"change in {d.sample.y_name} per s.d.", -y_range / 3, y_range, simple, now)
-        at = np.arange(len(then))[::-1]
-        marks = [
-            rule(0, [-1, len(at)]),
-            segments(now[1], at, now[2], at, "fit"),
-            Points(now[0], at, "fit", size=8, label="now"),
-            Points(then, at - 0.22, "other", shape="square", size=6, label="previous"),
-            Points(simple[0], at + 0.22, "ink", shape="ring", size=7, label="on its own"),
-        ]
-        return Panel(
-            "Coefficients and 95% intervals",
-            x,
-            Axis(-0.6, len(at) - 0.4, names=d.names[:0:-1]),
-            marks,
-        )
+    def _sentence(self, j: int, slope: float, is_in: bool, rest: str) -> str:
+        name, alone = self._all.names[j], self._simple[0, j]
+        if np.isnan(slope):
+            return f"{name} is a combination of the columns in the model, so it can add nothing."
+        digits = 2 if abs(slope) < 0.1 else 3
+        start = f"{name} has" if is_in else f"If added, {name} would have"
+        start += f" a coefficient of {number(slope, digits)}"
+        if not rest:
+            return f"{start} with no other variable held fixed."
+        return f"{start} with {rest} held fixed, against {number(alone, digits)} on its own."
 
-    def _added(self, added: variants.AddedVariable, j: int) -> Panel:
-        d = self._all
+    def _added(self, added: variants.AddedVariable, j: int, rest: str, has_ones: bool) -> Panel:
+        """With their means put back, the points start from the raw scatter and stay near it."""
+        d, raw = self._all, (self._all.X[:, j], self._all.y)
+        means = np.array([values.mean() for values in raw])
+        centre = means if has_ones else np.zeros(2)
+        net = added.x + centre[0], added.y + centre[1]
         x, y = (
-            Axis.around(f"{name}, net of the others", net, np.ptp(raw) * np.array([-0.7, 0.7]))
-            for name, raw, net in (
-                (d.names[j], d.X[:, j], added.x),
-                (d.sample.y_name, d.y, added.y),
-            )
+            Axis.around(name, before, margin=0.16).holding(after, label=name + ", net" * bool(rest))
+            for name, before, after in zip((d.names[j], d.sample.y_name), raw, net, strict=True)
         )
-        marks = [
-            Points(added.x, added.y, "y", size=4, opacity=0.55, label="observations"),
-            Line(x.ends, added.slope * x.ends, "fit", label=f"slope {number(added.slope, 3)}"),
+
+        def line(through: Array, slope: float, at: Array | float) -> Array:
+            return np.array([at, through[1] + slope * (at - through[0])])
+
+        alone, has_moved = self._simple[0, j], bool(rest) or not has_ones
+        marks: list[Mark] = [
+            Points(*raw, "muted", size=3, opacity=0.25 * has_moved, key="raw"),
+            Line.at(line(means, alone, x.ends), width=1, dashed=True, opacity=1.0 * has_moved),
+            Points(*net, "y", size=4.5, opacity=0.6, key="observations", rows=np.arange(len(d.y))),
+            Line.at(line(centre, added.slope, x.ends), "fit", width=2.5, key="fit"),
         ]
-        return Panel("Added-variable plot", x, y, marks)
+        slope, end = f"slope {number(added.slope, 3)}", line(centre, added.slope, x.at(0.76))
+        marks.append(tag(slope, "below right", end, "fit", bold=True))
+        if has_moved:
+            end = line(means, alone, x.at(0.14))
+            marks.append(tag(f"on its own {number(alone, 3)}", "below right", end, "muted"))
+        title = f"Holding fixed {rest}" if rest else "Holding nothing fixed"
+        return Panel(title, x, y, marks, share=1.25)
+
+    def _coefficients(self, now: Array) -> Panel:
+        """A variable that is out waits unseen at its slope on its own, and slides in from there."""
+        d, spread = self._all, self._spread
+        x = self._effects.holding(now[:, 1:] * spread[1:])
+        levels = len(d.names) - 1 - np.arange(len(d.names))
+        alone = self._simple[0] * spread
+        marks: list[Mark] = [rule(0, [-1, len(levels)])]
+        for j in range(1, len(d.names)):
+            level, shown = levels[j], float(not np.isnan(now[0, j]))
+            b, low, high = (now if shown else self._simple)[:, j] * spread[j]
+            marks += [
+                Line([alone[j], b], level, "muted", width=1, dashed=True, key=f"from {j}"),
+                Line([low, high], level, "fit", width=2.5, opacity=shown, key=f"interval {j}"),
+                Points(b, level, "fit", size=9, opacity=shown, key=f"estimate {j}"),
+            ]
+            if shown and len(levels) < 11:
+                marks.append(
+                    tag(f"b = {number(now[0, j], 3)}", "above", (b, level), "fit", key=f"b {j}")
+                )
+        marks.append(Points(alone[1:], levels[1:], shape="ring", size=10, label="on its own"))
+        up = Axis(-0.5, len(levels) - 1.3, names=d.names[:0:-1])
+        return Panel("Estimates, with 95% intervals", x, up, marks)
 
 
 def _term(name: object, terms: Collection[str]) -> str:

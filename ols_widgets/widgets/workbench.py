@@ -1,7 +1,8 @@
 """From a file to an explained regression, and the code that repeats it."""
 
-from functools import lru_cache
-from typing import Any
+import inspect
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 import ipywidgets
 import pandas as pd
@@ -14,12 +15,15 @@ from ols_widgets.errors import DataError
 from ols_widgets.model import recipe
 from ols_widgets.model.columns import Data, Name, Names
 from ols_widgets.model.datasets import dataset_paths
-from ols_widgets.model.design import usable_columns
+from ols_widgets.model.design import design, usable_columns
+from ols_widgets.names import listing
 from ols_widgets.printouts.book import book_output
 from ols_widgets.printouts.sas import sas_output
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
+from ols_widgets.widgets.controls import Group
+from ols_widgets.widgets.questions import UNANSWERED, read_with_answers
 
 GIVEN, UPLOAD = "your table", "your upload"
 PRINTOUTS = {
@@ -27,91 +31,185 @@ PRINTOUTS = {
     "book": (book_output, "ols.book_output(fit)"),
     "SAS": (lambda fit: sas_output(fit, rows=0), "ols.sas_output(fit, rows=0)"),
 }
+QUESTIONS = [f"question {i}" for i in range(1, 7)]
+READING = ("missing", "options")
+MODEL = ("y", "xs", "logs", "squares")
+MOST_REASONS = 3
+GROUPS = [
+    Group("", ["upload", "data", *QUESTIONS, "y"]),
+    Group("", ["xs"]),
+    Group("Transform", ["logs", "squares"], folded=True),
+    Group("Reading and printing", [*READING, "printout"], folded=True),
+]
+
+
+class Loaded(NamedTuple):
+    """A table, with notes on how it was read and on the columns that cannot be used."""
+
+    source: recipe.Source
+    notes: list[str]
 
 
 class Workbench(Explorer):
-    """Upload a file or pick a data set, then choose a model. `code` reproduces `fit`."""
+    """Upload a file or pick a data set, then choose a model. `code` reproduces `fit`.
+
+    An upload is saved beside the notebook, and never replaces another file.
+    """
 
     def __init__(
         self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
     ) -> None:
-        self._given = None if data is None else recipe.given(data)
-        self._upload: tuple[str, bytes] | None = None
-        self._load = lru_cache(2)(self._source)
+        self._given = None if data is None else recipe.given(data, _callers_variables())
+        self._upload: recipe.Upload | None = None
+        self._loaded: Loaded | str = ""  # or why there is no table
         self.fit: Fit | None = None
-        names = [GIVEN] * (data is not None) + list(dataset_paths())
         self.controls = {
             "upload": ipywidgets.FileUpload(description="Upload a file"),
-            "data": controls.menu("Data", names),
-            "options": controls.text("Read options", "only if a message asks"),
+            "data": controls.menu("Data", [GIVEN] * (data is not None) + list(dataset_paths())),
+            **{name: controls.menu("Question", [UNANSWERED]) for name in QUESTIONS},
+            "missing": controls.text("Marks for a missing value", "such as: refused; -999"),
+            "options": controls.text("Read options", "any others that ols.read takes"),
             "printout": controls.menu("Printout", PRINTOUTS),
             "y": controls.menu("y", [""]),
-            "xs": controls.several("xs (Ctrl-click)"),
+            "xs": controls.several("xs"),
             "logs": controls.several("Take logs of"),
             "squares": controls.several("Add squares of"),
         }
-        start = self._fill_menus(self._load(names[0], "")[1])
+        start = self._load({name: control.value for name, control in self.controls.items()})
         if data is None or y is not None:
-            chosen = models.columns(
-                data, y, start["xs"] if data is not None and xs is None else xs, models.BANK
-            )
+            others = [name for name in start["xs"] if name != y]
+            chosen = models.columns(data, y, others if data is not None and xs is None else xs)
             start |= {"y": chosen.sample.y_name, "xs": tuple(chosen.terms)}
-        self._assign(start)
-        super().__init__(self.controls)
+        for name, value in start.items():
+            self.controls[name].value = value
+        super().__init__(self.controls, GROUPS)
 
-    def _source(self, name: str, options: str) -> tuple[recipe.Source, tuple[list[str], ...]]:
-        if name == UPLOAD and self._upload:
-            source = recipe.uploaded(*self._upload, options)
-        else:
-            source = self._given if name == GIVEN and self._given else recipe.bundled(name)
-        ys, xs = usable_columns(source.data)
-        numeric = set(map(str, source.data.select_dtypes("number").columns))
-        return source, (ys, xs, [name for name in ys if name in numeric])
-
-    def _fill_menus(self, columns: tuple[list[str], ...]) -> dict[str, Any]:
-        ys, xs, numeric = columns
-        for name, options in {"y": ys, "xs": xs, "logs": numeric, "squares": numeric}.items():
-            self.controls[name].value = None if name == "y" else ()
-            self.controls[name].options = options
-        return {"y": ys[-1] if ys else None, "xs": tuple(ys[:-1][:1]), "logs": (), "squares": ()}
+    def idle(self, values: Values) -> Collection[str]:
+        is_upload = values["data"] == UPLOAD
+        unasked = [q for q in QUESTIONS if not is_upload or len(self.controls[q].options) < 2]
+        no_table = (*MODEL, "printout") if isinstance(self._loaded, str) else ()
+        return (*unasked, *no_table, *(() if is_upload else READING))
 
     def follow(self, name: str, values: Values) -> Values:
-        if name == "y":
-            return {"xs": tuple(x for x in values["xs"] if x != values["y"])}
+        if name in MODEL:
+            return _in_step(name, values)
         if name == "upload" and values["upload"]:
-            self._upload = values["upload"][0]["name"], bytes(values["upload"][0]["content"])
-            self._load.cache_clear()
-            menu = self.controls["data"]
+            file, menu = values["upload"][0], self.controls["data"]
+            self._upload = recipe.keep_upload(file["name"], bytes(file["content"]))
             menu.options = list(dict.fromkeys([*menu.options, UPLOAD]))
-            values = {"data": UPLOAD, "options": ""}
-        elif name != "data" and (name != "options" or values["data"] != UPLOAD):
-            return {}
-        source = {"data": values["data"], "options": values["options"]}
+            for question in QUESTIONS:
+                self.controls[question].options = [UNANSWERED]
+            fresh = {"data": UPLOAD} | dict.fromkeys(READING, "")
+            return fresh | self._load({**values, **fresh})
+        if name == "data" or (name in (*READING, *QUESTIONS) and values["data"] == UPLOAD):
+            return self._load(values)
+        return {}
+
+    def _source(self, values: Values) -> recipe.Source:
+        if values["data"] == UPLOAD and self._upload:
+            options = recipe.read_options(values["options"])
+            if marks := [mark.strip() for mark in values["missing"].split(";") if mark.strip()]:
+                options["missing"] = marks
+            menus = [self.controls[name] for name in QUESTIONS]
+            return read_with_answers(self._upload.source, options, menus)
+        if values["data"] == GIVEN and self._given:
+            return self._given
+        return recipe.bundled(values["data"])
+
+    def _load(self, values: Values) -> dict[str, Any]:
+        """Read the table and fill the menus. As much of the model is kept as the table has."""
         try:
-            return source | self._fill_menus(self._load(*source.values())[1])
-        except DataError:  # which `draw` meets again, and shows
-            return source | self._fill_menus(([], [], []))
+            source = self._source(values)
+        except DataError as error:
+            self._loaded = str(error)
+            return {}
+        ys, xs = usable_columns(source.data)
+        names = list(dict.fromkeys(map(str, source.data.columns)))
+        unusable = [name for name in names if name not in xs]
+        notes = [*source.data.attrs.get("notes", ()), *_reasons(source.data, unusable)]
+        self._loaded = Loaded(source, notes)
+        numeric = list(dict.fromkeys(map(str, source.data.select_dtypes("number").columns)))
+        offered = {"y": names, "xs": names, "logs": numeric, "squares": numeric}
+        for name, options in offered.items():
+            self.controls[name].value = None if name == "y" else ()
+            self.controls[name].options = options
+        y = values["y"] if values["y"] in names else next(reversed(ys or names), None)
+        kept = {n: tuple(c for c in values[n] if c in offered[n]) for n in MODEL[1:]}
+        first = tuple(name for name in ys if name != y)[:1]
+        chosen = kept | {"y": y, "xs": tuple(x for x in kept["xs"] if x != y) or first}
+        return chosen | _in_step("xs", chosen)
 
     def draw(self, values: Values) -> Scene:
         self.fit, self.code = None, ""
-        source, (_, usable, _) = self._load(values["data"], values["options"])
-        preview, notes = _preview(source.data), list(source.data.attrs.get("notes", ()))
-        if left_out := [str(name) for name in source.data if str(name) not in usable]:
-            notes.append(f"Not offered, and ols.regress would say why: {', '.join(left_out)}.")
+        if isinstance(self._loaded, str):
+            raise DataError(self._loaded)
+        source, notes = self._loaded
+        if values["data"] == UPLOAD and self._upload:
+            notes = [_where(self._upload), *notes]
         try:
             if values["y"] is None:
                 raise DataError("No column holds numbers that could serve as y.")
-            choices = (values[name] for name in ("y", "xs", "logs", "squares"))
-            fit, code = recipe.fit_and_code(source, *choices)
+            fit, code = recipe.fit_and_code(source, *(values[name] for name in MODEL))
         except DataError as error:
-            return Scene((), str(error), [preview], notes, is_error=True)
+            return Scene((), str(error), [_preview(source.data)], notes, is_error=True)
         printout, call = PRINTOUTS[values["printout"]]
         self.fit, self.code, report = fit, f"{code}\n{call}", printout(fit)
         panels, influential = diagnostics(fit)
-        message = f"{fit.sample.y_name}, fitted on {fit.n:,} rows: R² = {fixed(fit.r2)} and "
-        message += f"s = {number(fit.s)}. {influential}"
-        notes = list(dict.fromkeys([*report.notes, *notes]))
-        return Scene(panels, message, [preview, *report.tables], notes, code=self.code, height=200)
+        message = f"{fit.sample.y_name}, fitted on {fit.n:,} rows: {_equation(fit)}. "
+        message += f"R² = {fixed(fit.r2)} and s = {number(fit.s)}. {influential}"
+        return Scene(
+            panels,
+            message,
+            [*report.tables, _preview(source.data)],
+            list(dict.fromkeys([*report.notes, *notes])),
+            code=self.code,
+            height=285,
+            unfolds=values["printout"] != "short",
+            row_name=models.row_names(fit.sample),
+        )
+
+
+def _callers_variables() -> Mapping[str, object]:
+    """The variables of the code that is making a Workbench."""
+    frame = inspect.currentframe()
+    while frame and frame.f_globals.get("__name__") == __name__:
+        frame = frame.f_back
+    return {**frame.f_globals, **frame.f_locals} if frame else {}
+
+
+def _in_step(name: str, values: Values) -> dict[str, tuple[str, ...]]:
+    """A log or a square brings its column into the model, and leaves the model with it."""
+    y, xs = values["y"], values["xs"]
+    if name in ("logs", "squares"):
+        xs = tuple(dict.fromkeys([*xs, *values[name]]))
+    if name != "xs":
+        xs = tuple(x for x in xs if x != y)
+    logs = tuple(column for column in values["logs"] if column in (y, *xs))
+    return {"xs": xs, "logs": logs, "squares": tuple(x for x in values["squares"] if x in xs)}
+
+
+def _reasons(data: pd.DataFrame, names: list[str]) -> list[str]:
+    """Why these columns can be neither y nor an x."""
+    reasons = []
+    for name in names[:MOST_REASONS]:
+        try:
+            design(data.assign(**{f"{name}, y": range(len(data))}), f"{name}, y", [name])
+        except DataError as error:
+            reasons.append(str(error))
+    if others := names[MOST_REASONS:]:
+        reasons.append(f"Nor can {listing(others)} be used. Choose one to see why.")
+    return reasons
+
+
+def _equation(fit: Fit) -> str:
+    terms = [f"{number(b)} {name}" for b, name in zip(fit.b[1:4], fit.names[1:4], strict=True)]
+    return " + ".join([number(fit.b[0]), *terms, *["…"] * (fit.k > 4)]).replace("+ -", "− ")
+
+
+def _where(upload: recipe.Upload) -> str:
+    if upload.trouble:
+        return f"{upload.name} could not be saved beside the notebook ({upload.trouble})."
+    return f"The upload is saved beside the notebook as {upload.name}."
 
 
 def _preview(data: pd.DataFrame) -> Table:

@@ -1,6 +1,9 @@
 """The two sources' printed tables, digit for digit."""
 
+import math
 import re
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -8,7 +11,6 @@ import statsmodels.api as sm
 
 import ols_widgets as ols
 from ols_widgets.printouts.explain import explain
-from ols_widgets.tables import Keyed
 
 
 def numbers(table):
@@ -65,7 +67,7 @@ def test_complementary_dummies_are_printed_as_under_noint():
     assert (figures["R-square"], figures["Adj R-sq"]) == ("0.9630", "0.9444")
     assert "R² = 0.8649 and F = 25.600" in notes
     printed = ols.sas_output(fit).keyed()
-    assert "b'X'y = 2 × 6 + 7.333333333 × 22" in explain(fit, "model_ss", printed)[0]
+    assert "b'X'y: 2 × 6 + 7.333333333 × 22" in explain(fit, "model_ss", printed)[0]
 
 
 def test_a_line_through_the_origin_is_printed_as_under_noint():
@@ -78,26 +80,57 @@ def test_a_line_through_the_origin_is_printed_as_under_noint():
 
 
 def evaluate(formula):
+    """In exact arithmetic but for the roots, and with no help from the package."""
     for symbol, python in {"×": "*", "−": "-", "²": "**2", "^": "**", "√": "sqrt"}.items():
         formula = formula.replace(symbol, python)
-    return eval(re.sub(r"sqrt([\d.e-]+)", r"sqrt(\1)", formula), {"sqrt": np.sqrt})
+    exact = re.sub(r"\d[\d.]*(?:[eE][-+]?\d+)?", r'(Fraction("\g<0>"))', formula)
+    return float(eval(exact, {"sqrt": math.sqrt, "Fraction": Fraction}))
 
 
-@pytest.mark.parametrize("printout", [ols.book_output, lambda fit: ols.sas_output(fit, 3)])
+def users_fit(kind, constant):
+    if kind == "bank":
+        return ols.regress(ols.load("bank_wages"), "LOGSAL", ["EDUC", "LOGSALBEGIN"], constant)
+    rng = np.random.default_rng(len(kind))
+    X = rng.normal(3, 1, size=(40, 12 if kind == "12 regressors" else 2))
+    if kind == "a dummy first":
+        X[:, 0] = np.arange(40) % 2
+    y = X.sum(axis=1) + rng.normal(size=40)
+    if kind == "tiny units":
+        X, y = X * [1e-7, 1e5], y * 1e-6
+    data = {f"x{j}": x for j, x in enumerate(X.T)}
+    return ols.regress(data | {"y": y}, "y", list(data), constant)
+
+
+@pytest.mark.parametrize("printout", [ols.book_output, lambda fit: ols.sas_output(fit, 2)])
 @pytest.mark.parametrize("constant", [True, False])
-def test_each_explanation_works_out_to_its_number(printout, constant):
-    fit = ols.regress(ols.load("trees"), "WEIGHT", "DBH", constant)
-    cells = [cell for table in printout(fit).tables for row in table.rows for cell in row]
-    printed = {cell.key: cell for cell in cells if isinstance(cell, Keyed)}
-    worked = 0
+@pytest.mark.parametrize("kind", ["bank", "a dummy first", "12 regressors", "tiny units"])
+def test_each_formula_works_out_as_displayed(kind, constant, printout):
+    fit = users_fit(kind, constant)
+    printed, worked = printout(fit).keyed(), 0
     for key, cell in printed.items():
         sentence, _ = explain(fit, key, printed)
-        formula = re.search(r"[:=] ([-\d.e ×−+/()√²^]+) → ", sentence)
-        if formula:
-            # Panel 1 of the book's layout is rounded to whole numbers.
-            assert evaluate(formula[1]) == pytest.approx(float(cell), rel=3e-3, abs=2e-4), sentence
+        assert len(sentence) < 420
+        assert "cancel" not in sentence
+        if formula := re.search(r": ([-\d.eE ×−+/()√²^]+) → ", sentence):
+            last_digit = 10.0 ** Decimal(cell).as_tuple().exponent
+            assert abs(evaluate(formula[1]) - float(cell)) <= 1.01 * last_digit, sentence
             worked += 1
-    assert worked >= 7
+        elif formula := re.search(r"\. ([-\d.eE ×+()]+) equals ([01]),", sentence):
+            assert evaluate(formula[1]) == pytest.approx(int(formula[2]), abs=1e-4), sentence
+    assert worked >= 10
+
+
+def test_a_formula_has_the_printed_numbers_only_where_they_are_enough(wages):
+    printed = ols.book_output(wages).keyed()
+    assert explain(wages, "r2", printed)[0].endswith("(3.24): 59.78295 / 74.67462 → 0.800579.")
+    assert "more digits than are printed" in explain(wages, "b:0", printed)[0]
+
+
+def test_an_undefined_number_gets_no_formula():
+    fit = ols.regress({"x": [1, 2, 3], "y": [2, 4, 6]}, "y", "x")
+    printed = ols.sas_output(fit).keyed()
+    assert all(explain(fit, key, printed)[0] for key in printed)
+    assert "undefined" in explain(fit, "t:1", printed)[0]
 
 
 def test_names_stay_text():

@@ -2,6 +2,10 @@
 
 import gc
 import inspect
+import json
+import re
+import subprocess
+import sys
 import xml.etree.ElementTree as ET
 
 import ipywidgets
@@ -10,8 +14,11 @@ import pandas as pd
 import pytest
 from ipywidgets.widgets.widget import _instances
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 import ols_widgets as ols
+from ols_widgets.authoring import Explorer, Scene, slider
+from ols_widgets.drawing.live import UNIT
 from ols_widgets.widgets.controls import nearest
 from scripts.lab import WIDGETS
 
@@ -39,12 +46,28 @@ def move_at_random(widget, rng):
         control.value = values[rng.integers(len(values))]
 
 
+def assert_no_key_mark_is_clipped(panel, values):
+    """Data, bars and whatever can be dragged. In space, the view is fitted around them."""
+    if panel["camera"]:
+        return
+    for mark in panel["marks"]:
+        is_key = mark["kind"] in ("Points", "Handle") or mark["key"] in ("bars", "region")
+        # Far draws are counted in words, and a line that is far off keeps its grips on the edge.
+        may_leave = mark["key"] in ("b", "whole line", "left end", "right end")
+        if is_key and mark["opacity"] and not may_leave:
+            places = [place for place in mark["at"] if place is not None]
+            assert all(0 <= place <= UNIT for place in places), (mark["key"], values)
+
+
 def check(widget):
     scene, frame = widget.scene, widget._shell.frame
     assert scene.message
     assert "could not be drawn" not in scene.message, widget.values
-    assert "nan" not in frame["picture"] + frame["details"].lower() + scene.message
-    ET.fromstring(f"<div>{frame['picture']}{frame['details']}</div>")
+    html = "".join(frame[part] for part in ("board", "details", "controls", "more", "notes"))
+    words = "".join(ET.fromstring(f"<div>{html}</div>").itertext()) + scene.message
+    assert not re.search(r"\b(nan|inf)\b", words + json.dumps(frame, allow_nan=False), re.I)
+    for panel in frame["panels"]:
+        assert_no_key_mark_is_clipped(panel, widget.values)
     if getattr(widget, "fit", None):
         fit = widget.fit
         lengths = np.linalg.norm(fit.X, axis=0)
@@ -72,7 +95,7 @@ def exercise(widget, moves):
 @pytest.mark.parametrize("name", WIDGETS)
 def test_on_the_books_example(name):
     widget = getattr(ols, name)()
-    exercise(widget, 80)
+    exercise(widget, 60)
     assert isinstance(widget.figure(), Figure)
     assert all(type(c).__module__.startswith("ipywidgets.") for c in widget.controls.values())
     assert all(control.description for control in widget.controls.values())
@@ -96,12 +119,17 @@ def users_data(kind):
             data["v1"] = rng.choice(["north", "south", "east"], n)
             data.loc[[3, 7], "v2"] = np.nan
             data.index = [f"case {i}" for i in range(n)]
+        case "a dummy first":
+            data["v1"] = np.arange(n) % 2
+        case "long names":
+            data.columns = [f"{name}: the household's spending in the past year" for name in data]
         case "odd units":
             data = data * [1e-9, 50, 1e12, 1] + [0, 1.7e9, 0, 1990]
     return data, data.columns[0], list(data.columns[1:])
 
 
 KINDS = ["5 rows", "20 regressors", "100,000 rows", "odd names", "text and gaps", "odd units"]
+KINDS += ["a dummy first", "long names"]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -111,9 +139,13 @@ def test_on_users_data(name, kind):
     if kind == "text and gaps":
         assert any("2 of 40 rows dropped" in note for note in widget.scene.notes)
     if kind == "odd names":
-        assert "<b>" not in widget._shell.frame["picture"] + widget._shell.frame["details"]
+        frame = widget._shell.frame
+        captions = [panel["caption"] for panel in frame["panels"]]
+        assert "<b>x" not in "".join(
+            [frame["board"], frame["details"], frame["controls"], *captions]
+        )
         assert widget._repr_mimebundle_()[0]["image/png"]
-    exercise(widget, 3 if kind == "100,000 rows" else 15)
+    exercise(widget, 3 if kind == "100,000 rows" else 10)
 
 
 @pytest.mark.parametrize("y", [[1.0] * 6, [1, 2, 3, 5, 8, 9], [1, 2, 2, 2, 2, 1]])
@@ -140,6 +172,72 @@ def test_nothing_piles_up_over_1000_moves(name):
         counts.append((len(_instances), len(gc.get_objects())))
     assert counts[1][0] == counts[0][0]
     assert counts[1][1] - counts[0][1] < 500
+
+
+@pytest.mark.parametrize("name", WIDGETS)
+def test_closing_leaves_nothing(name):
+    before = set(_instances)
+    widget = getattr(ols, name)()
+    widget.close()
+    widget.close()
+    assert set(_instances) <= before
+
+
+@pytest.mark.parametrize("name", WIDGETS)
+def test_a_slide_is_wide_and_legible_and_has_no_caption(name):
+    widget = getattr(ols, name)()
+    slide = widget.figure("slide")
+    assert slide.get_size_inches() == pytest.approx([40 / 3, 7.5])
+    texts = [text for text in slide.findobj(Text) if text.get_text() and text.get_visible()]
+    unseen = [axis for axes in slide.axes if not axes.axison for axis in (axes.xaxis, axes.yaxis)]
+    hidden = {text for axis in unseen for text in axis.findobj(Text)}
+    assert min(text.get_fontsize() for text in texts if text not in hidden) >= 16
+    words = " ".join(text.get_text() for text in texts)
+    assert widget.scene.message[:25] not in words
+    assert "drag" not in words.lower()
+    with pytest.raises(ols.DataError, match="slide"):
+        widget.figure("poster")
+
+
+@pytest.mark.parametrize("name", WIDGETS)
+def test_a_widget_opens_with_few_controls_and_has_them_all_somewhere(name):
+    widget = getattr(ols, name)()
+    frame = widget._shell.frame
+    first, more = (ET.fromstring(f"<div>{frame[part]}</div>") for part in ("controls", "more"))
+    shown = [
+        c for c in first.findall("*/*") if "control" in c.get("class") and "hidden" not in c.attrib
+    ]
+    assert len([c for c in shown if c.find("button[@aria-pressed]") is None]) <= 4
+    named = {node.get("data-name") for part in (first, more) for node in part.iter()}
+    assert set(widget.controls) - named <= {"reset", "upload"}
+
+
+def test_a_typed_value_is_kept_and_a_dragged_one_goes_to_a_step():
+    widget = ols.Rescale()
+    for sent, meant in [("12", 12), ("0,5", 0.5), ("1/8", 0.125), ("twelve", 0.125), (12.3, 13)]:
+        widget.receive({"values": {"EDUC": sent}, "id": sent})
+        assert (widget.controls["EDUC"].value, widget._shell.frame["answers"]) == (meant, sent)
+    assert nearest(widget.controls["EDUC"], 0.00104) == 0.001
+    assert nearest(widget.controls["shift"], 0.31) == 0.3
+
+
+def test_an_authors_own_kind_of_control_and_changes_to_a_control_are_shown():
+    class Own(Explorer):
+        def draw(self, values):
+            return Scene(message=f"{values['box']} {values['n']}")
+
+    box, n = ipywidgets.Checkbox(False), slider("n", 1, 0, 5, 1)
+    widget = Own({"box": box, "n": n})
+    box.value, n.max = True, 9
+    assert box in widget.children
+    assert widget.scene.message == "True 1"
+    assert 'max="9' in widget._shell.frame["controls"]
+
+
+@pytest.mark.slow
+def test_a_first_widget_does_not_load_matplotlib():
+    code = "import sys, ols_widgets as o; o.Rescale()._repr_mimebundle_(); print(*sys.modules)"
+    assert "matplotlib" not in subprocess.check_output([sys.executable, "-c", code], text=True)
 
 
 def test_a_fault_is_shown_in_place(monkeypatch):

@@ -1,4 +1,7 @@
 import datetime
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,6 +17,11 @@ ODD = {
     'it\'s "x"\\': [5, 3, 8, 1, 9, 2, 4, 4],
     "<b>x</b>": list("abababba"),
 }
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 def upload(widget, name, content):
@@ -57,19 +65,25 @@ def test_odd_names_are_quoted(kind):
     assert len(getattr(data, "columns", data)) == 4
 
 
-def test_an_ambiguous_upload_is_settled_in_the_widget(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_an_ambiguous_upload_is_settled_in_the_widget():
     with pd.ExcelWriter("it's mine.xlsx") as book:
         for sheet in ("first", "second"):
             ols.load("trees").to_excel(book, sheet_name=sheet, index=False)
     widget = ols.Workbench()
-    upload(widget, "it's mine.xlsx", (tmp_path / "it's mine.xlsx").read_bytes())
+    upload(widget, "it's mine.xlsx", Path("it's mine.xlsx").read_bytes())
     assert "sheet" in widget.scene.message
     widget.controls["options"].value = "sheet=second"
     assert "should look like" in widget.scene.message
     widget.controls["options"].value = "sheet='second'"
     assert_allclose(widget.fit.b, [-729.3963003, 178.56371409])
     assert_code_reproduces(widget)
+    widget.controls["options"].value = ""
+    assert widget.controls["question 1"].options[1:] == ("first", "second")
+    widget.receive({"values": {"question 1": "first"}})
+    widget.set({"y": "DBH", "xs": ("WEIGHT",), "logs": ("DBH",)})
+    widget.receive({"values": {"question 1": "second"}})
+    assert "sheet='second'" in widget.code
+    assert (widget.fit.sample.y_name, widget.fit.names[1]) == ("log DBH", "WEIGHT")
     widget.reset()
     assert widget.fit.n == 474
 
@@ -80,3 +94,74 @@ def test_influential_rows_keep_their_labels():
     scene = ols.Workbench(data, "y", "x").scene
     assert "Cook's D: L (" in scene.message
     assert all(any(getattr(m, "text", "") == "L" for m in panel.marks) for panel in scene.panels)
+
+
+def test_the_code_calls_a_table_by_its_own_name_and_leaves_the_others():
+    data = ols.load("trees")
+    thick = data[data.DBH > 6]
+    widget = ols.Workbench(thick, "WEIGHT", ["DBH"])
+    widget.set({"logs": ("DBH",)})
+    names = {"data": data, "thick": thick}
+    exec(widget.code, names)
+    assert names["fit"].n == len(thick) == 20
+    assert names["data"] is data
+    assert list(thick) == list(data)
+
+
+def test_the_code_for_a_table_with_no_name_never_fits_another():
+    data = ols.load("trees")
+    with pytest.raises(NameError, match="your_table"):
+        exec(ols.Workbench(data[data.DBH > 6], "WEIGHT", ["DBH"]).code, {"data": data})
+    assert_code_reproduces(ols.Workbench(ols.load("trees"), "WEIGHT", ["DBH"]))
+
+
+def test_an_upload_is_saved_and_overwrites_nothing():
+    Path("a.csv").write_text("mine")
+    widget, content = ols.Workbench(), b"x,y\n1,2\n2,5\n3,5\n"
+    for name in ("a.csv", "../a.csv"):
+        upload(widget, name, content)
+        assert {p.name: p.read_bytes() for p in Path().iterdir()} == {
+            "a.csv": b"mine",
+            "a (2).csv": content,
+        }
+    assert "a (2).csv" in " ".join(widget.scene.notes)
+
+
+def test_an_upload_that_cannot_be_saved_is_still_fitted():
+    widget = ols.Workbench()
+    upload(widget, "a" * 300 + ".csv", b"x,y\n1,2\n2,5\n3,5\n")
+    assert widget.fit.b == pytest.approx([1, 1.5])
+    assert "could not be saved" in " ".join(widget.scene.notes)
+
+
+@pytest.mark.slow
+def test_the_code_for_an_upload_runs_in_a_fresh_process():
+    widget = ols.Workbench()
+    upload(widget, "it's.csv", b"x;y\n1,000;2\n2,000;5\n4,000;5\n5,000;9\n")
+    for name in ("question 1", "question 2"):
+        if widget.fit is None:
+            widget.controls[name].index = 1
+    widget.set({"squares": ("x",)})
+    code = f"{widget.code}\nprint(fit.b.tolist())"
+    printed = subprocess.check_output([sys.executable, "-X", "utf8", "-c", code], text=True)
+    assert printed.strip() == str(widget.fit.b.tolist())
+
+
+def test_a_stray_word_is_named_and_can_be_marked_as_missing():
+    rows = [f"{i if i != 7 else 'refused'},{i % 4},{i * i % 11}" for i in range(30)]
+    widget = ols.Workbench()
+    upload(widget, "a.csv", "\n".join(["age,kids,y", *rows]).encode())
+    assert "refused" in " ".join(widget.scene.notes)
+    widget.set({"xs": ("age",)})
+    assert "refused" in widget.scene.message
+    widget.set({"missing": "refused"})
+    assert (widget.fit.n, widget.fit.names[1]) == (29, "age")
+    assert_code_reproduces(widget)
+
+
+def test_a_square_brings_its_column_in_and_leaves_with_it():
+    widget = ols.Workbench()
+    widget.set({"squares": ("PREVEXP",)})
+    assert widget.fit.names[-2:] == ("PREVEXP", "PREVEXP²")
+    widget.set({"xs": ("EDUC",)})
+    assert widget.values["squares"] == ()

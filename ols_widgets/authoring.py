@@ -19,7 +19,7 @@ from ols_widgets.exercises.verdict import judge
 from ols_widgets.exercises.working import Working
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets.base import Explorer, Values
-from ols_widgets.widgets.controls import button, column_menu, menu, slider, toggle
+from ols_widgets.widgets.controls import Group, button, column_menu, menu, slider, toggle
 from ols_widgets.widgets.models import model
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "Choice",
     "Computed",
     "Explorer",
+    "Group",
     "Handle",
     "Line",
     "Mistake",

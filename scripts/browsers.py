@@ -54,7 +54,8 @@ class Firefox:
         self._line = eventually(lambda: websocket.create_connection(address, suppress_origin=True))
         self._ids = itertools.count()
         self._ask("session.new", capabilities={})
-        self._page = {"context": self._ask("browsingContext.getTree")["contexts"][0]["context"]}
+        # The first tab leaves the focus in the address bar, and JupyterLab needs it in the page.
+        self._page = {"context": self._ask("browsingContext.create", type="tab")["context"]}
 
     def _ask(self, method: str, **params: object) -> dict:
         self._line.send(json.dumps({"id": next(self._ids), "method": method, "params": params}))

@@ -17,7 +17,7 @@ def main() -> None:
         "# Widgets\n",
         "Each as it opens in JupyterLab. `scripts/gallery.py` writes this page.\n",
     ]
-    with tempfile.TemporaryDirectory() as home, running(Path(home), height=1500) as lab:
+    with tempfile.TemporaryDirectory() as home, running(Path(home), width=1100) as lab:
         for name, shown in zip(WIDGETS, lab.show(*(f"ols.{n}()" for n in WIDGETS)), strict=True):
             path = DOCS / "images" / f"{name}.png"
             shown.screenshot(path=path)

@@ -51,7 +51,8 @@ def stylesheet() -> str:
 
 def frame(scene: Scene, travels: Mapping[str, Travel]) -> Json:
     """All that is shown of a scene. `travels` keeps a dragged handle within its sliders."""
-    tall = scene.height / (2 if len(scene.panels) > 2 else 1) - 70
+    height = max(scene.height, 140 * scene.panel_rows)
+    tall = height / scene.panel_rows - 70
     panels = [_panel(panel, tall, travels) for panel in scene.panels]
     details = _html(scene.folded, scene)
     if scene.code:
@@ -59,7 +60,7 @@ def frame(scene: Scene, travels: Mapping[str, Travel]) -> Json:
     return {
         "panels": panels,
         "board": _html(scene.in_view, scene),
-        "height": scene.height,
+        "height": height,
         "message": scene.message,
         "notes": "".join(f"<p>{escape(note)}</p>" for note in scene.notes),
         "details": details,

@@ -234,7 +234,7 @@ def _picture(scene: Scene, width: float, height: float) -> Page:
 def lay_out(scene: Scene, extent: Extent = "everything") -> Page:
     """The picture with its sentence and notes. What a widget keeps folded away is not "in view"."""
     is_whole, text_width = extent == "everything", WIDTH - 2 * MARGIN
-    page = _picture(scene, WIDTH, scene.height + 50 * (len(scene.panels) > 2))
+    page = _picture(scene, WIDTH, max(scene.height, 190 * scene.panel_rows))
     page.add(_tables(scene.in_view, scene, WIDTH))
     page.height += 4
     page.add(paragraphs([scene.message], text_width))

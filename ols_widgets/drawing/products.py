@@ -4,7 +4,6 @@ Tags tie them together: "old2" and "new2" for column 2 of X and of X*, and "b2" 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -14,20 +13,20 @@ from ols_widgets.core.fit import Fit
 from ols_widgets.drawing import vectors
 from ols_widgets.drawing.layout import round_up, shorten
 from ols_widgets.drawing.matrices import Dial, Entry, Equation, Matrix
-from ols_widgets.drawing.scene import Arrow, Camera, Handle, Line, Mark, Panel, tag
+from ols_widgets.drawing.scene import Arrow, Camera, Handle, Line, Mark, Panel, Text
 from ols_widgets.lessons.transforms import Plane
 from ols_widgets.tables import number
 
-FIRST_ROWS, MOST_COLUMNS = 3, 13
+FIRST_ROWS, MOST_COLUMNS = 3, 4
 Pair = tuple[int, int]
 Places = Sequence[int | None]  # None stands for those that are left out
 
 
 def _shown(k: int, pair: Pair) -> Places:
-    """All k columns or, if they are too many, the first ones and the pair."""
+    """All k columns or, if they are too many, the pair and the first of the others."""
     if k <= MOST_COLUMNS:
         return range(k)
-    return [*sorted({*range(MOST_COLUMNS - 2), *pair}), None]
+    return [*sorted({*pair, min({0, 1, 2} - set(pair))}), None]
 
 
 def _grid(rows: Places, columns: Places, entry: Callable[[int, int], Entry]) -> list[list[Entry]]:
@@ -38,7 +37,7 @@ def _grid(rows: Places, columns: Places, entry: Callable[[int, int], Entry]) -> 
 
 
 def _names(fit: Fit, columns: Places, star: str = "") -> list[str]:
-    return ["" if j is None else fit.names[j] + star for j in columns]
+    return ["" if j is None else shorten(fit.names[j], 72) + star for j in columns]
 
 
 def _fed(inverse: Array | None, i: int) -> list[int]:
@@ -156,13 +155,14 @@ class BasisArrows:
         marks += vectors.projection(y)
         for j, tip in tips.items():
             name, key = f"{fit.names[j]}*", f"new{j}"
-            side = "below" if tip[1] <= min(other[1] for other in tips.values()) else "above"
-            label = tag(shorten(name, 130), side, tip, "other", bold=True, key=f"name of {key}")
-            label = replace(label, offset=(12, 1.45 * label.offset[1]))
+            is_in_front = tip[1] <= min(other[1] for other in tips.values())
+            place = {"anchor": "start", "offset": (-14, -19 if is_in_front else 19)}
+            words = {"text": shorten(name, 130), "bold": True, "key": f"name of {key}"}
+            label = Text.at(tip, "other", **place, **words)
             marks += [Arrow.at(vectors.path(vectors.ORIGIN, tip), "other", key=key), label]
             controls, carried = (f"tip of {j}, across", f"tip of {j}, up"), (key, f"name of {key}")
             style = {"ways": np.eye(2, 3), "carries": carried, "key": f"tip {j}"}
             marks.append(Handle.at(tip, "other", controls=controls, name=name, **style))
-        title = "Two columns" + (", net of the rest" if fit.k > 2 else " in their plane")
-        hint = "drag a tip; lengths not to scale"
+        title = "The plane of two columns"
+        hint = "drag a tip"
         return Panel.in_space(title, marks, Camera(-12, 44), hint=hint)

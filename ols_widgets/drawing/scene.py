@@ -197,9 +197,10 @@ class Panel:
 class Scene:
     """Panels, a sentence on what they now mean, and tables that unfold.
 
-    The `board` holds equations that are part of the picture. `roles` highlights keyed
-    table cells as "chosen" or "source". `height` is the picture's, in pixels. `row_name` says what
-    to call an observation that is pointed at. A scene that `unfolds` opens the tables itself.
+    The `board` holds equations that are part of the picture. `roles` highlights keyed table cells
+    as "chosen" or "source". `height` is the picture's in pixels, unless its panels need more.
+    `row_name` says what to call an observation that is pointed at. A scene that `unfolds` opens
+    the tables itself.
     """
 
     panels: Sequence[Panel] = ()
@@ -213,6 +214,11 @@ class Scene:
     board: Sequence[Equation] = ()
     row_name: Callable[[int], str] | None = None
     unfolds: bool = False
+
+    @property
+    def panel_rows(self) -> int:
+        """Panels go two to a row."""
+        return max((len(self.panels) + 1) // 2, 1)
 
     @property
     def in_view(self) -> Sequence[Equation | Table]:

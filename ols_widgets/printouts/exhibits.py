@@ -46,7 +46,7 @@ def _scatters() -> Picture:
         ]
         title = f"({letter}) {y} on {x}"
         panels.append(Panel(title, across, Axis.around(y, fit.y), marks))
-    return draw(Scene(panels, f"Slopes of the lines: {', '.join(slopes)}.", height=625))
+    return draw(Scene(panels, f"Slopes of the lines: {', '.join(slopes)}.", height=675))
 
 
 def _in_three_dimensions() -> Picture:

@@ -115,7 +115,7 @@ def explain(fit: Fit, key: str, printed: Mapping[str, Keyed]) -> tuple[str, list
     words = re.sub(r"<(\d+)>", lambda match: names[int(match[1])], fill(words, 7, True))
     result = printed[key]
     if result == UNDEFINED:
-        return f"{words}. Here it is undefined ({UNDEFINED}): see the note below.", sources
+        return f"{words}. Here it is undefined ({UNDEFINED}).", sources
     if not terms:
         return f"{words} → {result}.", sources
     if len(terms) > MOST_TERMS:

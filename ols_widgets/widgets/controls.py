@@ -107,7 +107,7 @@ def received(control: ipywidgets.DOMWidget | None, sent: Any) -> Any:
     A number that was typed comes as text, and is kept exactly. One that was dragged goes to the
     nearest step. A menu's choice comes as the text of its value.
     """
-    if control is None or isinstance(control, SLIDERS):
+    if sent is not None and (control is None or isinstance(control, SLIDERS)):
         if not isinstance(sent, str):
             return sent if control is None else nearest(control, sent)
         value = typed_number(sent)

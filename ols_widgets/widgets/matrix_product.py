@@ -12,6 +12,7 @@ from ols_widgets.tables import number, subscript
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 
+MOST_COLUMNS = 5
 Part = TypeVar("Part")
 
 
@@ -58,11 +59,18 @@ class MatrixProduct(Explorer):
             f"{self.fit.n} observations."
         )
         board = [self._matrices(i, j), written_out]
-        return Scene((), message, (), self.fit.sample.notes, board=board)
+        notes = list(self.fit.sample.notes)
+        if len(self._names) > MOST_COLUMNS:
+            notes.append(
+                f"{MOST_COLUMNS} of the {len(self._names)} columns are shown; Entry has them all."
+            )
+        return Scene((), message, (), notes, board=board)
 
     def _matrices(self, i: int, j: int) -> Equation:
         """Clicking a row or a column of the factors picks that row or column of the product."""
-        names, places = self._names, range(len(self._names))
+        wanted = dict.fromkeys([i, j, self.fit.k, *range(self.fit.k)])
+        places = sorted(list(wanted)[:MOST_COLUMNS])
+        names = [self._names[m] for m in places]
 
         def factor(r: int, m: int, is_used: bool, pick: str) -> Entry:
             return Entry(

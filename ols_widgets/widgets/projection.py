@@ -37,7 +37,8 @@ GROUPS = [
     Group("The trial point, from ŷ", ["a1", "a2"]),
     Group("The basis", ["basis"]),
     Group("The observations", Ys, folded=True),
-    Group("The view", ["turn", "tilt", "axes"], folded=True),
+    Group("The view", ["turn", "tilt"], folded=True),
+    Group("", ["axes"], folded=True),
 ]
 
 

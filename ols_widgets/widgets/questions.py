@@ -30,7 +30,9 @@ def read_with_answers(
                 menu = spare.pop(0)
                 _pose(question, menu)
                 if menu.value == UNANSWERED:
-                    raise DataError(f"{question} Or choose under “{menu.description}”.") from None
+                    raise DataError(
+                        f"Please choose under “{menu.description}”. {question}"
+                    ) from None
                 options = {**options, **question.answers[menu.value]}
     finally:
         for menu in spare:

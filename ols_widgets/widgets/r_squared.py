@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ols_widgets.core.fit import Fit
+from ols_widgets.core.threads import one_thread
 from ols_widgets.drawing import vectors
 from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Points, Scene, Text, rule, tag
 from ols_widgets.errors import DataError
@@ -31,7 +32,8 @@ class RSquared(Explorer):
         self._junk = noise(most, base.n, 0 if data is None else PRIVATE_SEED)
         starts = {on: with_junk(base, self._junk[:, :0], on) for on in (True, False)}
         self._notes = {on: fit.notes for on, fit in starts.items()}
-        self._nested = {on: Nested(fit, self._junk) for on, fit in starts.items()}
+        with one_thread():
+            self._nested = {on: Nested(fit, self._junk) for on, fit in starts.items()}
         junk = controls.slider("Junk columns", 0, 0, most, 1)
         super().__init__({"junk": junk, "constant": controls.toggle("constant", True)})
 

@@ -9,7 +9,12 @@ import numpy as np
 from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit
 from ols_widgets.drawing.layout import shorten
-from ols_widgets.drawing.products import BasisArrows, coefficient_product, data_product
+from ols_widgets.drawing.products import (
+    MOST_COLUMNS,
+    BasisArrows,
+    coefficient_product,
+    data_product,
+)
 from ols_widgets.drawing.scene import Scene
 from ols_widgets.errors import DataError
 from ols_widgets.lessons import transforms
@@ -27,6 +32,7 @@ STARTS = {
     "standardise": transforms.standardising,
     "orthogonalise": transforms.orthogonalising,
 }
+WINDOW = " The matrices show three columns: choose others with Column and Mix with."
 _ENTRY = re.compile(r"A\[(\d+), ?(\d+)\]")
 _TIP = re.compile(r"tip of (\d+), (across|up)")
 
@@ -56,15 +62,22 @@ class Rescale(Explorer):
             "other": controls.column_menu("Mix with", old.names, other),
             "mix": controls.slider("Share mixed in", 0.0, 0, 1, 0.01),
         }
-        memory: dict[str, Any] = {"own": np.eye(old.k), "plane": (min(j, other), max(j, other))}
+        memory: dict[str, Any] = {
+            "own A": np.eye(old.k).tolist(),
+            "plane shown": _pair(j, other),
+            "left preset": False,
+        }
         self._keys = [free_name(name, [*settings, *memory, "reset"], "_") for name in old.names]
         scales = {
             key: controls.log_slider(f"{name} ×", 0.001 if data is None and i == j else 1.0)
             for i, (key, name) in enumerate(zip(self._keys, old.names, strict=True))
         }
+        self._about = "The arrows' directions in the plane are true, but not their lengths."
+        self._about += " The other columns are taken out of them, and of y." * (old.k > 2)
+        self._about += WINDOW * (old.k > MOST_COLUMNS)
         self._large = self._keys[j]
         self._arrows = BasisArrows(old, np.array([scale.value for scale in scales.values()]))
-        first = [self._keys[i] for i in memory["plane"]]
+        first = [self._keys[i] for i in memory["plane shown"]]
         groups = [
             Group("Start from", ["preset"]),
             Group("Scale a column", first),
@@ -80,20 +93,26 @@ class Rescale(Explorer):
     def follow(self, name: str, values: Values) -> Values:
         j, other = values["variable"], values["other"]
         if name == "preset":
-            clean = dict.fromkeys(self._keys, 1.0) | {"shift": 0.0, "mix": 0.0}
+            clean = dict.fromkeys(self._keys, 1.0) | {
+                "shift": 0.0,
+                "mix": 0.0,
+                "left preset": False,
+            }
             clean |= {self._large: 0.001} if values[name] == THOUSANDS else {}
             return clean | {
-                "plane": _pair(j, 0) if values[name] == "centre" else self._start["plane"]
+                "plane shown": _pair(j, 0)
+                if values[name] == "centre"
+                else self._start["plane shown"]
             }
         if name == "shift":
-            return {"plane": _pair(j, 0)}
+            return {"plane shown": _pair(j, 0)}
         if name in ("mix", "variable", "other"):
-            return {"plane": _pair(j, other if other != j else 0)}
+            return {"plane shown": _pair(j, other if other != j else 0)}
         if name not in self._keys:
             return {}
-        changes: dict[str, Any] = {"plane": self._plane_with(self._keys.index(name), values)}
+        changes: dict[str, Any] = {"plane shown": self._plane_with(self._keys.index(name), values)}
         if values["preset"] == THOUSANDS and not np.isclose(values[self._large], 0.001):
-            changes["preset"] = "none"
+            changes |= {"preset": "none", "left preset": True}
         return changes
 
     def meaning(self, asked: Values) -> Values:
@@ -105,14 +124,22 @@ class Rescale(Explorer):
         for place, value in entries.items():
             A[place] = value
         (i, j), *others = entries
-        plane = now["plane"] if others else _pair(i, j) if i != j else self._plane_with(j, now)
+        plane = (
+            now["plane shown"] if others else _pair(i, j) if i != j else self._plane_with(j, now)
+        )
         scales = np.array([now[key] for key in self._keys])
         is_scaling = i == j and np.count_nonzero(A[:, j]) == 1 and 1e-4 <= A[j, j] <= 1e4
         if is_scaling and not others:
             scales[j] = A[j, j]
         rest = {name: value for name, value in asked.items() if name in self.controls}
         sliders = dict(zip(self._keys, scales, strict=True))
-        return {"preset": OWN, **sliders, "own": A / scales, "plane": plane, **rest}
+        return {
+            "preset": OWN,
+            **sliders,
+            "own A": (A / scales).tolist(),
+            "plane shown": plane,
+            **rest,
+        }
 
     def _entries(self, asked: Values) -> dict[tuple[int, int], float]:
         """The entries of A that are asked for, by their own names or by the tip of an arrow."""
@@ -123,7 +150,7 @@ class Rescale(Explorer):
             elif tip := _TIP.fullmatch(name):
                 tips[tip[2]], column = asked[name], int(tip[1])
         if tips:
-            pair = self.values["plane"]
+            pair = self.values["plane shown"]
             weights = self._arrows.weights(pair, column, np.array([tips["across"], tips["up"]]))
             entries |= {(i, column): float(f"{w:.3g}") for i, w in zip(pair, weights, strict=True)}
         if any(max(place) >= self.original.k for place in entries):
@@ -131,11 +158,17 @@ class Rescale(Explorer):
         return entries
 
     def _plane_with(self, j: int, values: Values) -> tuple[int, int]:
-        return values["plane"] if j in values["plane"] else _pair(j, values["plane"][1])
+        return (
+            values["plane shown"]
+            if j in values["plane shown"]
+            else _pair(j, values["plane shown"][1])
+        )
 
     def draw(self, values: Values) -> Scene:
-        old, pair = self.original, values["plane"]
-        start = (self._starts | {OWN: values["own"]}).get(values["preset"], np.eye(old.k))
+        old, pair = self.original, values["plane shown"]
+        start = (self._starts | {OWN: np.array(values["own A"])}).get(
+            values["preset"], np.eye(old.k)
+        )
         A = start * [values[key] for key in self._keys]
         mixing = (values[name] for name in ("variable", "other", "mix", "shift"))
         self.A = A = transforms.adjusted(old, A, *mixing)
@@ -148,17 +181,18 @@ class Rescale(Explorer):
             data_product(old, A, inverse, transforms.natural_steps(old, A), pair, entry),
             coefficient_product(old, inverse, pair, entry),
         ]
+        notes = [*old.notes, self._about]
         panels = [self._arrows.panel(pair, A, inverse)]
         if self.fit is None or inverse is None:
             message = (
                 f"{cause} A is singular, or too near to it to tell: X* spans less than X did, so "
                 "A⁻¹ does not exist and b* is not unique."
             )
-            return Scene(panels, message, (), old.notes, board=board, is_error=True)
+            return Scene(panels, message, (), notes, board=board, is_error=True)
         changes = transforms.largest_changes(old, self.fit)
         message = f"{cause} {_effect(old, self.fit, inverse, entry, changes['ŷ'])}"
         tables = _tables(old, self.fit, inverse, changes)
-        return Scene(panels, message, tables, self.fit.notes, board=board)
+        return Scene(panels, message, tables, notes, board=board)
 
     def _cause(self, values: Values) -> tuple[str, tuple[int, int] | None]:
         """A sentence on what last moved, and the entry of A that shows it best."""
@@ -166,15 +200,16 @@ class Rescale(Explorer):
         last = self.moved[-1] if self.moved else "preset"
         if last in self._keys:
             j = self._keys.index(last)
-            has_left = last == self._large and values["preset"] == "none" and self._opened_scaled
-            aside = " That is no preset." if has_left else ""
+            aside = " So the preset no longer applies." * (
+                values["left preset"] and last == self._large
+            )
             return f"{names[j]} × {number(values[last])} makes {self._column(j)}.{aside}", (j, j)
         if entry := _ENTRY.fullmatch(last):
             i, j = int(entry[1]), int(entry[2])
-            return f"This entry of A makes {self._column(j)}.", (i, j)
+            return f"Your own entry of A makes {self._column(j)}.", (i, j)
         if tip := _TIP.fullmatch(last):
             j = int(tip[1])
-            return f"Its arrow makes {self._column(j)}.", (sum(values["plane"]) - j, j)
+            return f"Your own arrow makes {self._column(j)}.", (sum(values["plane shown"]) - j, j)
         if last == "shift":
             return f"A shift of {number(values[last])} s.d. makes {self._column(j)}.", (0, j)
         if last != "preset" and other == j:
@@ -188,10 +223,6 @@ class Rescale(Explorer):
             j = self._keys.index(self._large)
             return f"In thousands, {self._column(j)}.", (j, j)
         return f"With the preset “{values['preset']}”, {self._column(len(names) - 1)}.", None
-
-    @property
-    def _opened_scaled(self) -> bool:
-        return self._start["preset"] == THOUSANDS
 
     def _column(self, j: int) -> str:
         """Column j of XA as a sum of the columns of X."""

@@ -10,6 +10,7 @@ import pandas as pd
 from ols_widgets.core import summary
 from ols_widgets.core.fit import Fit
 from ols_widgets.drawing.diagnostics import diagnostics
+from ols_widgets.drawing.layout import shorten
 from ols_widgets.drawing.scene import Scene
 from ols_widgets.errors import DataError
 from ols_widgets.model import recipe
@@ -160,7 +161,7 @@ class Workbench(Explorer):
         return Scene(
             panels,
             message,
-            [*report.tables, _preview(source.data)],
+            [*report.tables, _preview(source.data, fit)],
             list(dict.fromkeys([*report.notes, *notes])),
             code=self.code,
             height=285,
@@ -202,7 +203,10 @@ def _reasons(data: pd.DataFrame, names: list[str]) -> list[str]:
 
 
 def _equation(fit: Fit) -> str:
-    terms = [f"{number(b)} {name}" for b, name in zip(fit.b[1:4], fit.names[1:4], strict=True)]
+    terms = [
+        f"{number(b)} {shorten(name, 110)}"
+        for b, name in zip(fit.b[1:4], fit.names[1:4], strict=True)
+    ]
     return " + ".join([number(fit.b[0]), *terms, *["…"] * (fit.k > 4)]).replace("+ -", "− ")
 
 
@@ -212,10 +216,12 @@ def _where(upload: recipe.Upload) -> str:
     return f"The upload is saved beside the notebook as {upload.name}."
 
 
-def _preview(data: pd.DataFrame) -> Table:
+def _preview(data: pd.DataFrame, fit: Fit | None = None) -> Table:
     def cell(value: object) -> str:
         return number(value, 7) if isinstance(value, float) else str(value)[:40]
 
     rows = [(str(label), *map(cell, row)) for label, *row in data.iloc[:5, :40].itertuples()]
     title = f"The data: the start of {len(data):,} rows and {data.shape[1]} columns"
-    return Table(title, ("", *map(str, data.columns[:40])), rows)
+    fitted = {fit.sample.label(i): i for i in range(min(fit.n, 5))} if fit else {}
+    header = ("", *map(str, data.columns[:40]))
+    return Table(title, header, rows, [fitted.get(row[0]) for row in rows])

@@ -248,6 +248,7 @@ def test_accessible_in_both_themes_and_whole_at_any_width(lab):
     faults = {}
     for width in (400, 600, 1366, 1000):
         lab.page.set_viewport_size({"width": width, "height": 1100})
+        lab.settle()
         for name, widget in zip(WIDGETS, widgets, strict=True):
             widget.scroll_into_view_if_needed()
             found = widget.evaluate(CLIPPED)

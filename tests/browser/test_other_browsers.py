@@ -8,6 +8,7 @@ from scripts.lab import WIDGETS, serving, write_notebook
 pytestmark = pytest.mark.slow
 FIRST = ["SumOfSquares", "SelectVariables", "Rescale"]
 NAMES = FIRST + [name for name in WIDGETS if name not in FIRST]
+IS_OPEN = "!!document.querySelector('.jp-Cell') && !document.querySelector('#jupyterlab-splash')"
 SENTENCES = "[...document.querySelectorAll('.ols-message')].map(node => node.textContent)"
 HAS_PICTURES = """[...document.querySelectorAll('.ols-picture')].every(picture =>
     picture.offsetHeight > 150 && picture.querySelector('td, .ols-shapes path[d^=M]'))"""
@@ -37,8 +38,8 @@ def test_smoke(name, request, tmp_path):
             f"{server['url']}lab/workspaces/{name}/tree/{notebook}?token={server['token']}"
         )
         kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+        eventually(lambda: browser.evaluate(IS_OPEN))
         eventually(lambda: browser.evaluate(f"{kernel}?.status === 'idle'"))
-        eventually(lambda: browser.evaluate("!document.querySelector('#jupyterlab-splash')"))
         browser.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
         eventually(lambda: sum(map(bool, browser.evaluate(SENTENCES))) == len(NAMES))
         eventually(lambda: browser.evaluate(HAS_PICTURES))

@@ -26,7 +26,7 @@ def test_it_opens_on_dollars_to_thousands():
     assert_allclose(widget.A, np.diag([1, 1, 0.001]))
     widget.controls["SALBEGIN"].value = 10
     assert widget.controls["preset"].value == "none"
-    assert "no preset" in widget.scene.message
+    assert "preset no longer applies" in widget.scene.message
 
 
 @pytest.mark.parametrize("seed", range(10))

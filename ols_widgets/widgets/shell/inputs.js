@@ -15,7 +15,8 @@ export function showValues(view) {
 
 export function isAhead(view, node) {
   if (isTypedIn(node)) return node === view.typingIn;
-  return node === view.sliding || ("name" in node.dataset && view.link.isPending(node.dataset.name));
+  const { name } = node.dataset;
+  return node === view.sliding || (name !== undefined && view.link.isPending(name));
 }
 
 function click(view, button) {
@@ -40,11 +41,14 @@ function pickNeighbour(view, button, [right, down]) {
   if (next) pick(view, next);
 }
 
-function change(view, input) {
-  if (input.type === "file") return input.files[0] && view.host.upload(input);
-  if (input.type === "range") return;
+function submit(view, input) {
   view.typingIn = null;
   view.report({ [input.dataset.name]: input.value }, "jump");
+}
+
+function change(view, input) {
+  if (input.type === "file" && input.files[0]) view.host.upload(input);
+  if (input.matches("select")) submit(view, input);
 }
 
 // The function that sets a dial to so many steps from its present value.
@@ -82,7 +86,9 @@ function dragDial(view, dial, down) {
 function key(view, event) {
   const { target } = event;
   const arrow = ARROWS[event.key];
-  if (event.key === "Escape" && target === view.typingIn) {
+  if (event.key === "Enter" && target === view.typingIn) {
+    submit(view, target);
+  } else if (event.key === "Escape" && target === view.typingIn) {
     view.typingIn = null;
     showValues(view);
   } else if (arrow && target.dataset.pick) {
@@ -107,7 +113,7 @@ export function listenToInputs(view) {
     view.report({ [name]: value }, view.sliding ? "drag" : "step");
   });
   on("focusin", ({ target }) => target.matches(".ols-readout") && target.select());
-  on("focusout", ({ target }) => target === view.typingIn && (view.typingIn = null));
+  on("focusout", ({ target }) => target === view.typingIn && submit(view, target));
   on("pointerdown", (event) => {
     const { target } = event;
     if (target.type === "range") view.sliding = target;

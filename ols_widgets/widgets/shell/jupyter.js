@@ -7,7 +7,7 @@ function shareKeys(el, event) {
   if (!el.contains(event.target)) return;
   const runsCell = event.key === "Enter" && (event.shiftKey || event.ctrlKey || event.altKey);
   const isOurs = !(event.ctrlKey || event.metaKey || runsCell);
-  el.toggleAttribute("data-lm-suppress-shortcuts", isOurs);
+  event.target.toggleAttribute("data-lm-suppress-shortcuts", isOurs);
   if (runsCell) el.closest(".jp-Cell")?.focus({ preventScroll: true });
 }
 

@@ -32,8 +32,9 @@ function wanted({ anchor, offset }, points, half) {
 
 // Gives a function that places one label after another within this box. A label that is in the way
 // changes to the other side of its point, or moves up or down, whichever takes it least far.
-export function labelPlacer({ left, top, width, height }) {
-  const taken = [];
+// None may cover one of the `dots`.
+export function labelPlacer({ left, top, width, height }, dots = []) {
+  const taken = dots.map(([x, y]) => ({ x, y, half: 5 }));
   const [highest, lowest] = [top + TEXT_HEIGHT / 2, top + height - TEXT_HEIGHT / 2];
   return (spec, points, half) => {
     const goal = wanted(spec, points, half);

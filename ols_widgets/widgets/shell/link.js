@@ -3,6 +3,7 @@ import { clamp } from "./dom.js";
 
 const MOST_IN_FLIGHT = 2;
 const SPACING = 36; // milliseconds between gestures, which leaves the processor time to paint
+const PATIENCE = 5000; // after which a gesture may have been lost, and the next one goes anyway
 const GLIDES = { step: 180, jump: 750 }; // after a key, and after a toggle, a menu or a button
 
 export class Link {
@@ -26,17 +27,17 @@ export class Link {
 
   // `pace` is "drag", "step" or "jump".
   report(values, pace, more = {}) {
-    const last = this.waiting.at(-1);
-    const isStale = pace !== "jump" && String(Object.keys(values)) === String(Object.keys(last?.values ?? {}));
-    if (isStale) this.waiting.pop();
+    const names = (gesture) => String(Object.keys(gesture?.values ?? {}));
+    if (pace !== "jump" && names({ values }) === names(this.waiting.at(-1))) this.waiting.pop();
     this.waiting.push({ values, pace, ...more });
     this.flush();
   }
 
   flush() {
     clearTimeout(this.timer);
-    if (!this.waiting.length || this.inFlight.length >= MOST_IN_FLIGHT) return;
-    const early = this.lastSent + SPACING - performance.now();
+    if (!this.waiting.length) return;
+    const pause = this.inFlight.length < MOST_IN_FLIGHT ? SPACING : PATIENCE;
+    const early = this.lastSent + pause - performance.now();
     if (early <= 0) {
       this.lastSent = performance.now();
       const gesture = { ...this.waiting.shift(), id: Math.random() };

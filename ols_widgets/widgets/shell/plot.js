@@ -127,7 +127,8 @@ export class Plot {
     const view = this.panel.camera ? this.viewOfSpace(share) : this.flatView();
     const isSameView = JSON.stringify(view) === JSON.stringify(this.view);
     this.view = view;
-    const place = labelPlacer(this.wordBox);
+    const dots = this.handles.map((handle) => this.shapesOf(handle)[0]);
+    const place = labelPlacer(this.wordBox, dots.filter((at) => at?.length === 1).flat());
     const ends = { x: -Infinity };
     for (const mark of this.marks.values()) {
       if (mark.spec.kind === "Text") this.paintWords(mark, place);
@@ -322,7 +323,8 @@ function tickMarks(panel) {
   return ["x", "y"].flatMap((axis) =>
     (panel[axis]?.ticks ?? []).map(([at, text], i, all) => {
       const twins = all.slice(0, i).filter((other) => other[1] === text).length;
-      return { kind: "Tick", key: `tick ${axis} ${text} ${twins}`, axis, text, at: [at], corners: 1 };
+      const key = `tick ${axis} ${text} ${twins}`;
+      return { kind: "Tick", key, axis, text, at: [at], corners: 1 };
     }),
   );
 }

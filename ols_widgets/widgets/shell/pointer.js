@@ -1,7 +1,12 @@
 // Dragging handles and turning the camera, by mouse, finger or arrow keys.
 import { clamp, dot } from "./dom.js";
 
-export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 const KEY_STEP = 8; // pixels
 const DEGREES_PER_PIXEL = 0.5;
 const reachOf = (event) => (event.pointerType === "mouse" ? 10 : 18);
@@ -15,12 +20,14 @@ function amountsFor(ways, view, goal) {
   for (let pass = 0; pass < ways.length && free.length; pass++) {
     const rest = goal.map((pixels, d) => pixels - dot(amounts, onScreen.map((way) => way[d])));
     const [xs, ys] = [0, 1].map((d) => free.map((i) => onScreen[i][d] / sizes[i]));
-    const ridge = 1e-6 * (dot(xs, xs) + dot(ys, ys)) + 1e-30; // for a single way, or a plane edge on
+    // The ridge keeps this solvable for a single way, or for a plane seen edge on.
+    const ridge = 1e-6 * (dot(xs, xs) + dot(ys, ys)) + 1e-30;
     const [xx, xy, yy] = [dot(xs, xs) + ridge, dot(xs, ys), dot(ys, ys) + ridge];
-    const pull = [yy * rest[0] - xy * rest[1], xx * rest[1] - xy * rest[0]];
+    const area = xx * yy - xy * xy;
+    const pull = [(yy * rest[0] - xy * rest[1]) / area, (xx * rest[1] - xy * rest[0]) / area];
     free = free.filter((i, place) => {
       const { value, low = -Infinity, high = Infinity } = ways[i];
-      const wanted = amounts[i] + dot([xs[place], ys[place]], pull) / (xx * yy - xy * xy) / sizes[i];
+      const wanted = amounts[i] + dot([xs[place], ys[place]], pull) / sizes[i];
       amounts[i] = clamp(wanted, low - value, high - value);
       return amounts[i] === wanted;
     });
@@ -28,7 +35,7 @@ function amountsFor(ways, view, goal) {
   return amounts;
 }
 
-// Take hold of a handle, as if it stood at `start`. The result moves it by so many pixels from there.
+// Take hold of a handle, as if it stood at `start`. The hold's `move` takes pixels from there.
 function grab(view, plot, handle, start = handle.spec.at, also = {}) {
   const { at, key } = handle.spec;
   const jump = start.map((value, d) => value - at[d]);

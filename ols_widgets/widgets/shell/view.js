@@ -13,7 +13,7 @@ const SKELETON = `
     <div class="ols-tools">
       <button type="button" data-unfolds="more" aria-expanded="false">More controls</button>
       <button type="button" data-unfolds="details" aria-expanded="false">Tables</button>
-      <span class="ols-waiting">Waiting for Python. If its kernel has stopped, run the cell again.</span>
+      <span class="ols-waiting">Waiting for Python. If it has stopped, run the cell again.</span>
       <button type="button" class="ols-reset">Reset</button>
       <button type="button" class="ols-enlarge">Full screen</button>
     </div>
@@ -49,8 +49,8 @@ class View {
   }
 
   report(values, pace, more) {
-    this.link.report(values, pace, more);
     this.root.classList.add("ols-busy");
+    this.link.report(values, pace, more);
   }
 
   show(frame) {
@@ -82,6 +82,8 @@ class View {
     if (board.querySelector(".chosen") !== chosen) requestAnimationFrame(() => this.revealChosen());
     picture.dataset.panels = frame.panels.length;
     picture.dataset.board = board.firstChild?.className.replace("ols-", "") ?? "none";
+    picture.classList.toggle("ols-both", Boolean(frame.board && frame.panels.length));
+    picture.classList.toggle("ols-broad", Boolean(board.querySelector("thead th:nth-of-type(4)")));
     picture.style.setProperty("--least", `${frame.height / EM}em`);
     picture.style.setProperty("--first", `${frame.panels[0]?.share ?? 1}fr`);
     for (const plot of this.plots.splice(frame.panels.length)) {
@@ -150,18 +152,21 @@ class View {
   }
 
   resized(entries) {
-    for (const { target, contentRect } of entries) {
+    for (const { target } of entries) {
       this.plots.find((plot) => plot.svg.parentNode === target)?.measure();
-      if (target !== this.parts.message) continue;
-      // The sentence keeps the room that it once needed, so the controls below it stay put.
-      const isSameWidth = contentRect.width === this.messageWidth;
-      const least = isSameWidth ? `${contentRect.height}px` : "";
-      this.messageWidth = contentRect.width;
-      requestAnimationFrame(() => {
-        target.style.minHeight = least;
-        if (!isSameWidth) this.revealChosen();
-      });
+      if (target === this.parts.message) requestAnimationFrame(() => this.holdRoom());
     }
+  }
+
+  // The sentence keeps the room that it once needed at this width, so the controls stay put.
+  holdRoom() {
+    const { message } = this.parts;
+    if (message.clientWidth !== this.messageWidth) {
+      this.messageWidth = message.clientWidth;
+      message.style.minHeight = "";
+      this.revealChosen();
+    }
+    message.style.minHeight = getComputedStyle(message).height;
   }
 
   // Light up an observation everywhere. `plot` is the one that the pointer is in, if any.

@@ -180,23 +180,30 @@ def draggable(widget: Locator) -> Iterator[tuple[str, Locator]]:
 
 
 def pictures_per_second(lab: Lab, widget: Locator, target: Locator) -> float:
-    """During a steady drag of 100 pixels out and back, at one pixel or two to a frame."""
+    """During a steady drag of 100 pixels out and back, at two pixels to a frame."""
     widget.scroll_into_view_if_needed()
-    (x, y), box, mouse = lab.grip(target), widget.bounding_box(), lab.page.mouse
-    middle = (
-        lab.centre(target)[0] if target.get_attribute("type") else box["x"] + box["width"] * 0.7
-    )
+    (x, y), box = lab.grip(target), widget.bounding_box()
+    is_slider = target.get_attribute("type") == "range"
+    middle = lab.centre(target)[0] if is_slider else box["x"] + box["width"] * 0.7
     way = 1 if x <= middle + 1 else -1
-    mouse.move(x, y)
-    mouse.down()
-    mouse.move(x + 20 * way, y - 5, steps=20)
+    # Playwright's own moves look for a drag and drop each time, which takes several frames.
+    mouse = lab.page.context.new_cdp_session(lab.page)
+
+    def move(distances: range) -> None:
+        for distance in distances:
+            place = {"x": x + way * distance, "y": y - distance / 4}
+            mouse.send("Input.dispatchMouseEvent", place | {"type": "mouseMoved", "button": "left"})
+
+    lab.page.mouse.move(x, y)
+    lab.page.mouse.down()
+    move(range(0, 24, 2))
     widget.locator(".ols-picture").evaluate(COUNT)
-    mouse.move(x + 100 * way, y - 25, steps=50)
-    mouse.move(x + 20 * way, y - 5, steps=50)
+    move(range(24, 100, 2))
+    move(range(100, 24, -2))
     rate = lab.page.evaluate(RATE)
-    mouse.up()
-    widget.get_by_role("button", name="Reset").click()
-    lab.settle()
+    lab.page.mouse.up()
+    mouse.detach()
+    widget.get_by_role("button", name="Reset").dispatch_event("click")
     return rate
 
 
@@ -207,6 +214,7 @@ def motion(lab: Lab, names: list[str]) -> None:
             rates = []
             for delay in (0, 100):
                 lab.delay_kernel(delay)
+                lab.settle()
                 rates.append(pictures_per_second(lab, widget, target))
             row(name, kind, *(f"{rate:.0f}" for rate in rates))
     lab.delay_kernel(0)

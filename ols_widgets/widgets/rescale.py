@@ -32,6 +32,9 @@ STARTS = {
     "standardise": transforms.standardising,
     "orthogonalise": transforms.orthogonalising,
 }
+# What is remembered: the user's own A before the sliders act, the two columns that are drawn as
+# arrows, and whether a slider has undone the preset.
+OWN_A, PLANE, HAS_LEFT = "the own A", "the plane shown", "has left the preset"
 WINDOW = " The matrices show three columns: choose others with Column and Mix with."
 _ENTRY = re.compile(r"A\[(\d+), ?(\d+)\]")
 _TIP = re.compile(r"tip of (\d+), (across|up)")
@@ -63,9 +66,9 @@ class Rescale(Explorer):
             "mix": controls.slider("Share mixed in", 0.0, 0, 1, 0.01),
         }
         memory: dict[str, Any] = {
-            "own A": np.eye(old.k).tolist(),
-            "plane shown": _pair(j, other),
-            "left preset": False,
+            OWN_A: np.eye(old.k).tolist(),
+            PLANE: _pair(j, other),
+            HAS_LEFT: False,
         }
         self._keys = [free_name(name, [*settings, *memory, "reset"], "_") for name in old.names]
         scales = {
@@ -77,7 +80,7 @@ class Rescale(Explorer):
         self._about += WINDOW * (old.k > MOST_COLUMNS)
         self._large = self._keys[j]
         self._arrows = BasisArrows(old, np.array([scale.value for scale in scales.values()]))
-        first = [self._keys[i] for i in memory["plane shown"]]
+        first = [self._keys[i] for i in memory[PLANE]]
         groups = [
             Group("Start from", ["preset"]),
             Group("Scale a column", first),
@@ -93,26 +96,19 @@ class Rescale(Explorer):
     def follow(self, name: str, values: Values) -> Values:
         j, other = values["variable"], values["other"]
         if name == "preset":
-            clean = dict.fromkeys(self._keys, 1.0) | {
-                "shift": 0.0,
-                "mix": 0.0,
-                "left preset": False,
-            }
-            clean |= {self._large: 0.001} if values[name] == THOUSANDS else {}
-            return clean | {
-                "plane shown": _pair(j, 0)
-                if values[name] == "centre"
-                else self._start["plane shown"]
-            }
+            scales = dict.fromkeys(self._keys, 1.0)
+            scales[self._large] = 0.001 if values[name] == THOUSANDS else 1.0
+            plane = _pair(j, 0) if values[name] == "centre" else self._start[PLANE]
+            return scales | {"shift": 0.0, "mix": 0.0, HAS_LEFT: False, PLANE: plane}
         if name == "shift":
-            return {"plane shown": _pair(j, 0)}
+            return {PLANE: _pair(j, 0)}
         if name in ("mix", "variable", "other"):
-            return {"plane shown": _pair(j, other if other != j else 0)}
+            return {PLANE: _pair(j, other if other != j else 0)}
         if name not in self._keys:
             return {}
-        changes: dict[str, Any] = {"plane shown": self._plane_with(self._keys.index(name), values)}
+        changes: dict[str, Any] = {PLANE: self._plane_with(self._keys.index(name), values)}
         if values["preset"] == THOUSANDS and not np.isclose(values[self._large], 0.001):
-            changes |= {"preset": "none", "left preset": True}
+            changes |= {"preset": "none", HAS_LEFT: True}
         return changes
 
     def meaning(self, asked: Values) -> Values:
@@ -124,22 +120,14 @@ class Rescale(Explorer):
         for place, value in entries.items():
             A[place] = value
         (i, j), *others = entries
-        plane = (
-            now["plane shown"] if others else _pair(i, j) if i != j else self._plane_with(j, now)
-        )
-        scales = np.array([now[key] for key in self._keys])
-        is_scaling = i == j and np.count_nonzero(A[:, j]) == 1 and 1e-4 <= A[j, j] <= 1e4
-        if is_scaling and not others:
-            scales[j] = A[j, j]
+        plane, scales = now[PLANE], np.array([now[key] for key in self._keys])
+        if not others:
+            plane = self._plane_with(j, now) if i == j else _pair(i, j)
+            is_scaling = i == j and np.count_nonzero(A[:, j]) == 1 and 1e-4 <= A[j, j] <= 1e4
+            scales[j] = A[j, j] if is_scaling else scales[j]
         rest = {name: value for name, value in asked.items() if name in self.controls}
         sliders = dict(zip(self._keys, scales, strict=True))
-        return {
-            "preset": OWN,
-            **sliders,
-            "own A": (A / scales).tolist(),
-            "plane shown": plane,
-            **rest,
-        }
+        return {"preset": OWN, **sliders, OWN_A: (A / scales).tolist(), PLANE: plane, **rest}
 
     def _entries(self, asked: Values) -> dict[tuple[int, int], float]:
         """The entries of A that are asked for, by their own names or by the tip of an arrow."""
@@ -150,7 +138,7 @@ class Rescale(Explorer):
             elif tip := _TIP.fullmatch(name):
                 tips[tip[2]], column = asked[name], int(tip[1])
         if tips:
-            pair = self.values["plane shown"]
+            pair = self.values[PLANE]
             weights = self._arrows.weights(pair, column, np.array([tips["across"], tips["up"]]))
             entries |= {(i, column): float(f"{w:.3g}") for i, w in zip(pair, weights, strict=True)}
         if any(max(place) >= self.original.k for place in entries):
@@ -158,17 +146,12 @@ class Rescale(Explorer):
         return entries
 
     def _plane_with(self, j: int, values: Values) -> tuple[int, int]:
-        return (
-            values["plane shown"]
-            if j in values["plane shown"]
-            else _pair(j, values["plane shown"][1])
-        )
+        return values[PLANE] if j in values[PLANE] else _pair(j, values[PLANE][1])
 
     def draw(self, values: Values) -> Scene:
-        old, pair = self.original, values["plane shown"]
-        start = (self._starts | {OWN: np.array(values["own A"])}).get(
-            values["preset"], np.eye(old.k)
-        )
+        old, pair = self.original, values[PLANE]
+        starts = self._starts | {OWN: np.array(values[OWN_A])}
+        start = starts.get(values["preset"], np.eye(old.k))
         A = start * [values[key] for key in self._keys]
         mixing = (values[name] for name in ("variable", "other", "mix", "shift"))
         self.A = A = transforms.adjusted(old, A, *mixing)
@@ -200,16 +183,15 @@ class Rescale(Explorer):
         last = self.moved[-1] if self.moved else "preset"
         if last in self._keys:
             j = self._keys.index(last)
-            aside = " So the preset no longer applies." * (
-                values["left preset"] and last == self._large
-            )
+            has_left = values[HAS_LEFT] and last == self._large
+            aside = " So the preset no longer applies." if has_left else ""
             return f"{names[j]} × {number(values[last])} makes {self._column(j)}.{aside}", (j, j)
         if entry := _ENTRY.fullmatch(last):
             i, j = int(entry[1]), int(entry[2])
             return f"Your own entry of A makes {self._column(j)}.", (i, j)
         if tip := _TIP.fullmatch(last):
             j = int(tip[1])
-            return f"Your own arrow makes {self._column(j)}.", (sum(values["plane shown"]) - j, j)
+            return f"Your own arrow makes {self._column(j)}.", (sum(values[PLANE]) - j, j)
         if last == "shift":
             return f"A shift of {number(values[last])} s.d. makes {self._column(j)}.", (0, j)
         if last != "preset" and other == j:
@@ -218,7 +200,8 @@ class Rescale(Explorer):
             share = f"Mixing in {number(values['mix'])} of {names[other]}"
             return f"{share} makes {self._column(j)}.", (other, j)
         if np.array_equal(self.A, np.eye(len(names))):
-            return "A is the identity matrix, so X* is X.", None
+            advice = " Change any entry to make it your own." if values["preset"] == OWN else ""
+            return f"A is the identity matrix, so X* is X.{advice}", None
         if values["preset"] == THOUSANDS:
             j = self._keys.index(self._large)
             return f"In thousands, {self._column(j)}.", (j, j)
@@ -251,7 +234,9 @@ def _effect(old: Fit, new: Fit, inverse: Array, entry: tuple[int, int] | None, g
     changed = [i for i in range(old.k) if before[i] != after[i]]
     fed = [i for i in changed if entry and inverse[i, entry[0]]] or changed
     moves = [f"{old.names[i]} goes from {before[i]} to {after[i]}" for i in fed[:2]]
-    effect = f"The coefficient of {', and that of '.join(moves)}" if moves else "Here b* equals b"
+    effect = f"The coefficient of {', and that of '.join(moves)}"
+    if not moves:
+        effect = "Here b* equals b" + " to four digits" * bool((inverse @ old.b != old.b).any())
     return f"{effect}. The fit stands still: ŷ and e stay, and R² is still {fixed(old.r2, 4)}."
 
 

@@ -3,6 +3,7 @@
 The scripts are ES modules. Only jupyter.js knows of Jupyter; another host calls `mount` in view.js.
 """
 
+import json
 import re
 from pathlib import Path
 
@@ -22,9 +23,14 @@ def _one_module() -> str:
     return re.sub(r"(?m)^import .*\n", "", "".join(sources))
 
 
+def _as_text(frame: object, _: object) -> str:
+    return json.dumps(frame, ensure_ascii=False, separators=(",", ":"))
+
+
 class Shell(anywidget.AnyWidget):
     """`frame` holds the picture, the sentence and the controls, so they are never out of step."""
 
     _esm = _one_module()
     _css = (_FOLDER / "shell.css").read_text(encoding="utf-8") + stylesheet()
-    frame = traitlets.Dict().tag(sync=True)
+    # It travels as one string, or ipywidgets would search every number for binary buffers.
+    frame = traitlets.Dict().tag(sync=True, to_json=_as_text)

@@ -25,7 +25,7 @@ async function upload(model, input) {
 function render({ model, el }) {
   const host = { send: (gesture) => model.send(gesture), upload: (input) => upload(model, input) };
   const view = mount(el, host);
-  const show = () => view.show(model.get("frame"));
+  const show = () => view.show(JSON.parse(model.get("frame")));
   const onKey = (event) => shareKeys(el, event);
   model.on("change:frame", show);
   addEventListener("keydown", onKey, true);

@@ -65,9 +65,7 @@ class View {
     const isBlank = frame.is_error && !frame.board && !frame.panels.length;
     parts.picture.classList.toggle("ols-stale", isBlank);
     if (!isBlank) this.showPicture(frame);
-    for (const name of ["controls", "more"]) {
-      setHtml(parts[name], frame[name], (node) => isAhead(this, node));
-    }
+    setHtml(parts.controls, frame.controls, (node) => isAhead(this, node));
     setHtml(parts.notes, frame.notes);
     this.showFolds();
     showValues(this);
@@ -118,6 +116,7 @@ class View {
   showFolds() {
     const { more, details } = this.parts;
     const [moreButton, detailsButton] = this.root.querySelectorAll("[data-unfolds]");
+    setHtml(more, this.frame.more, more.hidden ? null : (node) => isAhead(this, node));
     moreButton.hidden = !more.querySelector(".ols-group:not([hidden])");
     if (!this.frame.is_error) detailsButton.hidden = !this.frame.details;
     setText(detailsButton, this.frame.has_code ? "Tables and code" : "Tables");

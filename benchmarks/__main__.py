@@ -3,7 +3,17 @@
 import importlib
 import sys
 
-PARTS = ["accuracy", "fitting", "cliffs", "frames", "reading", "widgets", "chapters", "grading"]
+PARTS = [
+    "accuracy",
+    "fitting",
+    "cliffs",
+    "frames",
+    "coursework",
+    "reading",
+    "widgets",
+    "chapters",
+    "grading",
+]
 
 if set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"Choose from: {' '.join(PARTS)}")

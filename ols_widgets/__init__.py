@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 _HOMES = {
     "DataError": "errors",
     "CollinearityError": "errors",
+    "Extrapolation": "errors",
     "Fit": "core.fit",
     "fit": "core.fit",
     "from_cross_products": "core.fit",
@@ -17,6 +18,7 @@ _HOMES = {
     "regress": "model.design",
     "book_output": "printouts.book",
     "sas_output": "printouts.sas",
+    "compare": "printouts.comparison",
     "exhibit": "printouts.exhibits",
     "Covariance": "widgets.covariance",
     "DegreesOfFreedom": "widgets.degrees_of_freedom",
@@ -43,12 +45,14 @@ if TYPE_CHECKING:  # What editors and type checkers see. A test holds it to _HOM
     from ols_widgets.core.fit import from_cross_products as from_cross_products
     from ols_widgets.errors import CollinearityError as CollinearityError
     from ols_widgets.errors import DataError as DataError
+    from ols_widgets.errors import Extrapolation as Extrapolation
     from ols_widgets.exercises import drill as drill
     from ols_widgets.exercises import exercise as exercise
     from ols_widgets.files.read import read as read
     from ols_widgets.model.datasets import load as load
     from ols_widgets.model.design import regress as regress
     from ols_widgets.printouts.book import book_output as book_output
+    from ols_widgets.printouts.comparison import compare as compare
     from ols_widgets.printouts.exhibits import exhibit as exhibit
     from ols_widgets.printouts.sas import sas_output as sas_output
     from ols_widgets.widgets.covariance import Covariance as Covariance

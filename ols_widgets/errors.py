@@ -11,6 +11,10 @@ class CollinearityError(DataError):
     """One column of X is a linear combination of others, so b is not unique."""
 
 
+class Extrapolation(UserWarning):
+    """A prediction lies beyond the data that the model was fitted to."""
+
+
 class AmbiguousFile(DataError):
     """A file has several readings. `answers` has the arguments of `read` for each, by its name."""
 

@@ -9,35 +9,44 @@ from ols_widgets.core import influence
 from ols_widgets.core.arrays import Array, Floats
 from ols_widgets.core.distributions import two_sided_p
 from ols_widgets.core.lazy import lazy
-from ols_widgets.core.sample import Sample
-from ols_widgets.core.solver.basis import Basis
+from ols_widgets.core.sample import Sample, Term
+from ols_widgets.core.solver.basis import Basis, Coordinates
 from ols_widgets.core.solver.from_rows import Rows
 from ols_widgets.core.solver.from_sums import Sums
+from ols_widgets.core.solver.products import product
 from ols_widgets.core.solver.solution import Solution
 from ols_widgets.errors import DataError
 
 MAX_SQUARE = 10_000
 _NO_CORRELATION = 2.0**-55
+_CANCELLED = 2.0**-68  # A sum that is this share of its terms is a true zero.
 
 
 class Estimates:
-    """A solved problem. Each result is computed on first use, and none can be changed."""
+    """A solved problem. Each result is computed on first use, and none can be changed.
+
+    `white` names the kind of White's covariance that it uses, such as "HC1", if it uses one.
+    """
 
     n: int
     k: int
     names: tuple[str, ...]
     sample: Sample
+    white: str | None
     _problem: Rows | Sums
     _solution: Solution
     _x_scale: Array
     _y_scale: float
 
-    def __init__(self, problem: Rows | Sums, solution: Solution, sample: Sample) -> None:
+    def __init__(
+        self, problem: Rows | Sums, solution: Solution, sample: Sample, white: str | None = None
+    ) -> None:
         vars(self).update(
             n=problem.n,
             k=problem.k,
             names=problem.names,
             sample=sample,
+            white=white,
             _problem=problem,
             _solution=solution,
             _x_scale=problem.scale[:-1],
@@ -100,6 +109,57 @@ class Estimates:
         return self._rows.basis
 
     @lazy
+    def terms(self) -> tuple[Term, ...]:
+        """The parts of the model besides a column of ones. From arrays, each column is one."""
+        if self.sample.encode:
+            return tuple(t for t in self.sample.encode.terms if t.columns != (self.ones_column,))
+        named = enumerate(self.names)
+        return tuple(Term(name, (j,), (name,)) for j, name in named if j != self.ones_column)
+
+    @lazy
+    def ranges(self) -> Floats:
+        """The least and the greatest value in each column of X, 2 × k."""
+        return np.array([self.X.min(axis=0), self.X.max(axis=0)])
+
+    @lazy
+    def coordinates(self) -> Coordinates:
+        """Orthonormal coordinates of S(X). Only ill-conditioned columns need `basis` for them."""
+        condition = self.k * self._solution.inverse.trace()
+        if self.has_rows and (condition > 1e5 or np.abs(np.log10(self._x_scale)).max() > 50):
+            return Coordinates(self.basis.T, np.eye(self.k), self.basis.Qt)
+        T = np.linalg.cholesky(self._solution.inverse) * self._x_scale[:, None]
+        return Coordinates(T, T.T, self._rows.values[:-1] if self.has_rows else np.empty(0))
+
+    @lazy
+    def meat(self) -> Floats:
+        """White's estimate Q'DQ of the covariance of Q'ε, k × k, in `coordinates`."""
+        e = self.e
+        if self.white in ("HC2", "HC3"):
+            e = e / (np.sqrt(1 - self.leverage) if self.white == "HC2" else 1 - self.leverage)
+        _, mixing, columns = self.coordinates
+        weighted = columns * e
+        inflation = self.n / (self.n - self.k) if self.white == "HC1" else 1.0
+        return inflation * (mixing @ (weighted @ weighted.T) @ mixing.T)
+
+    def times_b(self, C: Array) -> Array:
+        """Cb for rows C, from all the digits of b."""
+        b, b_low = self._solution.b_parts
+        scaled = (C * self._x_scale).T
+        values = np.add(*product(b, scaled, b_low))
+        values[np.abs(values) < _CANCELLED * np.abs(b).dot(np.abs(scaled))] = 0.0
+        return values / self._y_scale
+
+    def variances(self, C: Array) -> Array:
+        """The estimated variance of c'b for each row c of C."""
+        if self.white:
+            directions = C @ self.coordinates.T
+            return np.maximum(((directions @ self.meat) * directions).sum(axis=1), 0)
+        if self.has_rows:
+            return self.s2 * self.basis.quadratic(C)
+        scaled = C * self._x_scale
+        return self.s2 * ((scaled @ self._solution.inverse) * scaled).sum(axis=1)
+
+    @lazy
     def xtx(self) -> Floats:
         """X'X, k × k."""
         return self._problem.gram[:-1, :-1] / self._x_scale / self._x_scale[:, None]
@@ -136,19 +196,24 @@ class Estimates:
 
     @lazy
     def cov(self) -> Floats:
-        """The estimated covariance matrix of b, s²(X'X)⁻¹, k × k, from equation (3.19)."""
+        """The estimated covariance matrix of b, k × k: s²(X'X)⁻¹ from (3.19), or else White's."""
+        if self.white:
+            sandwich = self.coordinates.T @ self.meat @ self.coordinates.T.T
+            return (sandwich + sandwich.T) / 2
         units = self.s * self._x_scale
         return self._inverse * np.outer(units, units)
 
     @lazy
     def se(self) -> Floats:
         """The standard errors of b, k."""
+        if self.white:
+            return np.sqrt(np.maximum(self.cov.diagonal(), 0))
         return np.sqrt(self._solution.inverse.diagonal()) * (self.s * self._x_scale)
 
     @lazy
     def t(self) -> Floats:
         """b over its standard error, k. Undefined for a perfect fit."""
-        return self.b / self.se if self.s > 0 else np.full(self.k, np.nan)
+        return self.b / np.where(self.se > 0, self.se, np.nan)
 
     @lazy
     def p(self) -> Floats:

@@ -1,6 +1,7 @@
 """`Fit`: one least squares regression, and the two ways to make one from arrays."""
 
 import math
+import warnings
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, overload
@@ -8,24 +9,27 @@ from typing import TYPE_CHECKING, Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ols_widgets.core import inference, influence, summary
-from ols_widgets.core.arrays import Array, Floats
+from ols_widgets.core import inference, influence, restrictions, summary
+from ols_widgets.core.arrays import Floats
 from ols_widgets.core.distributions import critical_t
 from ols_widgets.core.estimates import Estimates
+from ols_widgets.core.extrapolation import extrapolation
 from ols_widgets.core.inference import Combination
 from ols_widgets.core.influence import Influence
 from ols_widgets.core.labelled import described, in_one_order, new_rows, weights
+from ols_widgets.core.restrictions import FTest
 from ols_widgets.core.sample import Sample
 from ols_widgets.core.solver.from_rows import Rows
 from ols_widgets.core.solver.from_sums import Sums
-from ols_widgets.core.solver.products import product
-from ols_widgets.errors import DataError
+from ols_widgets.errors import DataError, Extrapolation
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 Interval = Literal["mean", "observation"]
-_CANCELLED = 2.0**-68  # A sum that is this share of its terms is a true zero.
+WHITES = ("HC0", "HC1", "HC2", "HC3")
+_BY_TERM = {"sequential": inference.sequential_lines, "partial": inference.partial_lines}
 
 
 class Fit(Estimates):
@@ -58,16 +62,73 @@ class Fit(Estimates):
         limits = inference.limits(self, level)
         return pd.DataFrame(limits, index=list(self.names), columns=["lower", "upper"])
 
+    def table(self, level: float = 0.95) -> "pd.DataFrame":
+        """A row per coefficient: `b`, `se`, `t`, `p`, and the `lower` and `upper` limits."""
+        import pandas as pd
+
+        values = np.column_stack([self.b, self.se, self.t, self.p, inference.limits(self, level)])
+        return pd.DataFrame(values, list(self.names), ["b", "se", "t", "p", "lower", "upper"])
+
+    def test(
+        self,
+        hypothesis: "str | Fit | ArrayLike | tuple[ArrayLike, ArrayLike]",
+        r: ArrayLike | None = None,
+    ) -> FTest:
+        """The F test of restrictions in words, of Rβ = r, or of a smaller fit on the same rows.
+
+        For example `test("exper = 0, educ = 0.1")`, `test(R, r)` or `test(smaller)`.
+        """
+        return restrictions.test(self, hypothesis, r)
+
+    def robust(self, kind: str = "HC1") -> "Fit":
+        """The same fit with White's covariance, which allows unequal variances: HC0 to HC3."""
+        white = str(kind).upper()
+        if white not in WHITES:
+            raise DataError(f"The kind must be one of {', '.join(WHITES)}, not {kind!r}.")
+        if self._rows.n == self.k:
+            raise DataError(f"With n = k = {self.k} there are no residuals to estimate it from.")
+        if white in WHITES[2:] and self.leverage.max() == 1:
+            row = self.sample.label(int(self.leverage.argmax()))
+            raise DataError(
+                f"{white} divides by 1 − h, and row {row} has leverage h = 1. Leave out that row "
+                'and the column that only it has, or use "HC1".'
+            )
+        made = Fit.__new__(Fit)
+        Estimates.__init__(made, self._problem, self._solution, self.sample, white)
+        return made
+
+    def vif(self) -> "pd.Series":
+        """For each regressor, the factor by which the others inflate the variance of its b."""
+        import pandas as pd
+
+        names = [name for j, name in enumerate(self.names) if j != self.ones_column]
+        return pd.Series(inference.inflation_factors(self), names, name="VIF")
+
+    def plot(self, xs: str | Iterable[str] | None = None) -> "Figure":
+        """The diagnostic plots, with the residuals against each regressor, or against `xs`."""
+        from ols_widgets.drawing.diagnostics import diagnostic_figure
+
+        return diagnostic_figure(self, [xs] if isinstance(xs, str) else xs)
+
     def combination(self, c: ArrayLike | Mapping[str, float]) -> Combination:
         """c'b and its standard error. c is k weights, or a dict of weights by name."""
         C = weights(c, self.names)[None]
-        return Combination(float(self._linear(C)[0]), self.s * math.sqrt(self._quadratic(C)[0]))
+        return Combination(float(self.times_b(C)[0]), math.sqrt(self.variances(C)[0]))
 
-    def anova(self) -> "pd.DataFrame":
-        """The analysis of variance. Without a constant its sums are uncentred, as in SAS."""
+    def anova(self, by_term: Literal["sequential", "partial"] | None = None) -> "pd.DataFrame":
+        """The analysis of variance. Without a constant its sums are uncentred, as in SAS.
+
+        "sequential" and "partial" give a line per term: SAS's Type I and Type II sums of squares.
+        """
         import pandas as pd
 
-        return pd.DataFrame(inference.variance_lines(self), index=["Model", "Error", "Total"])
+        overall = inference.variance_lines(self)
+        if by_term is None:
+            return pd.DataFrame(overall, index=["Model", "Error", "Total"])
+        if by_term not in _BY_TERM:
+            raise DataError(f'The sums of squares are "sequential" or "partial", not {by_term!r}.')
+        names = [*(term.name for term in self.terms), "Error"]
+        return pd.DataFrame([*_BY_TERM[by_term](self), overall[1]], index=names)
 
     @overload
     def predict(self, new: object, interval: None = None, level: float = 0.95) -> Floats: ...
@@ -82,13 +143,15 @@ class Fit(Estimates):
         if interval not in (None, "mean", "observation"):
             raise DataError(f'interval must be "mean" or "observation", not {interval!r}.')
         X, labels = self.sample.encode(new) if self.sample.encode else new_rows(new, self.names)
-        prediction = self._linear(X)
+        prediction = self.times_b(X)
+        if self.has_rows and (caution := extrapolation(self, X, labels)):
+            warnings.warn(caution, Extrapolation, stacklevel=2)
         if interval is None:
             return prediction
         import pandas as pd
 
-        own_disturbance = 1.0 if interval == "observation" else 0.0
-        se = self.s * np.sqrt(self._quadratic(X) + own_disturbance)
+        own_disturbance = self.s2 if interval == "observation" else 0.0
+        se = np.sqrt(self.variances(X) + own_disturbance)
         margin = critical_t(level, self.n - self.k) * se
         lower, upper = prediction - margin, prediction + margin
         columns = {"prediction": prediction, "se": se, "lower": lower, "upper": upper}
@@ -107,21 +170,6 @@ class Fit(Estimates):
         measures = influence.measures(self._rows, rows, dfbetas)
         leverage, studentized, rstudent, cooks_d, dffits = measures[:5]
         return Influence(leverage, studentized, rstudent, cooks_d, dffits, measures[5:])
-
-    def _linear(self, C: Array) -> Array:
-        """Cb for rows C, from all the digits of b."""
-        b, b_low = self._solution.b_parts
-        scaled = (C * self._x_scale).T
-        values = np.add(*product(b, scaled, b_low))
-        values[np.abs(values) < _CANCELLED * np.abs(b).dot(np.abs(scaled))] = 0.0
-        return values / self._y_scale
-
-    def _quadratic(self, C: Array) -> Array:
-        """c'(X'X)⁻¹c for each row c of C."""
-        if self.has_rows:
-            return self.basis.quadratic(C)
-        scaled = C * self._x_scale
-        return ((scaled @ self._solution.inverse) * scaled).sum(axis=1)
 
     def __repr__(self) -> str:
         return summary.report(self).text()

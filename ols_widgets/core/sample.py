@@ -1,8 +1,7 @@
 """What a fit remembers about where its rows came from."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
 from ols_widgets.core.arrays import Array
 
@@ -12,13 +11,34 @@ if TYPE_CHECKING:
 RowLabels: TypeAlias = "pd.Index | None"
 
 
+class Term(NamedTuple):
+    """One part of a model, such as a variable's dummies: its columns in X, and its variables.
+
+    `base` is the level of a single variable that has no dummy, if there is one.
+    """
+
+    name: str
+    columns: tuple[int, ...]
+    factors: tuple[str, ...]
+    base: str = ""
+
+
+class Encoding(Protocol):
+    """Turns new data into rows of X and their labels. `variables` are the columns that it needs."""
+
+    terms: list[Term]
+    variables: tuple[str, ...]
+
+    def __call__(self, new: object) -> tuple[Array, RowLabels]: ...
+
+
 @dataclass(frozen=True)
 class Sample:
     """The labels that go with X and y.
 
     `rows` labels the n observations (None counts from 0). `notes` are sentences that every
-    display repeats, such as how many rows were dropped. `encode` turns new data into rows of X
-    and their labels; without it, new data must already be rows of X.
+    display repeats, such as how many rows were dropped. Without `encode`, new data must already be
+    rows of X.
     `epsilons` gives the relative rounding of each column of [X y] as it was stored, such as
     2**-23 for float32; None means that all were float64.
     """
@@ -26,7 +46,7 @@ class Sample:
     y_name: str = "y"
     rows: RowLabels = None
     notes: tuple[str, ...] = ()
-    encode: Callable[[object], tuple[Array, RowLabels]] | None = None
+    encode: Encoding | None = None
     epsilons: tuple[float, ...] | None = None
 
     def label(self, i: int) -> str:

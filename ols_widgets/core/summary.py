@@ -31,6 +31,11 @@ def _caveats(fit: Estimates) -> Iterator[str]:
             "The fit is perfect: every residual is zero. So are s and the standard errors, and "
             f"t, p and the measures of influence are undefined ({UNDEFINED})."
         )
+    if fit.white:
+        yield (
+            f"Standard errors, tests and intervals use White's covariance ({fit.white}), which "
+            "allows unequal variances."
+        )
     if not (fit.has_rows or fit.has_constant):
         yield (
             "No column is known to be a constant, so these cross products do not give the mean of "

@@ -1,15 +1,24 @@
 """The plots that check a fit: residuals, their quantiles, and leverage."""
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.core.distributions import normal_scores
 from ols_widgets.core.fit import Fit
+from ols_widgets.core.sample import Term
 from ols_widgets.drawing.layout import shorten
-from ols_widgets.drawing.scene import Axis, Mark, Panel, Points, rule, tag
+from ols_widgets.drawing.scene import Axis, Mark, Panel, Points, Scene, rule, tag
+from ols_widgets.errors import DataError
+from ols_widgets.names import listing, plain
 from ols_widgets.tables import number
 
-MOST_NAMED = 3
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_NAMED, MOST_TERMS, MOST_LABELS = 3, 12, 4
 Plotted = tuple[Axis, Array]
 
 
@@ -47,6 +56,45 @@ def diagnostics(fit: Fit) -> tuple[list[Panel], str]:
         labels = ", ".join(map(fit.sample.label, alone))
         sentence += f" Leverage 1, so fitted exactly and with undefined influence: row {labels}."
     return panels, sentence
+
+
+def diagnostic_figure(fit: Fit, xs: Iterable[str] | None) -> "Figure":
+    """The four panels, and then the residuals against these terms or against each variable."""
+    from ols_widgets.drawing.figure import draw
+
+    panels, sentence = diagnostics(fit)
+    terms, notes = [term for term in fit.terms if len(term.factors) == 1], list(fit.notes)
+    if xs is not None:
+        terms = [_named(name, terms) for name in xs]
+    elif len(terms) > MOST_TERMS:
+        notes.append(f"{MOST_TERMS} of {len(terms)} regressors are shown; plot(xs) takes any.")
+        terms = terms[:MOST_TERMS]
+    residual = Axis.around("residual e", fit.e), fit.e
+    for term in terms:
+        title = f"Residuals against {term.name}"
+        panels.append(_panel(title, _across(fit, term), residual, "e", 0, {}))
+    return draw(Scene(panels, sentence, notes=notes))
+
+
+def _named(name: str, terms: list[Term]) -> Term:
+    found = [term for term in terms if term.name == name]
+    found = found or [term for term in terms if plain(term.name) == plain(name)]
+    if not found:
+        raise DataError(f"{name!r} is not among the xs: {listing(t.name for t in terms)}.")
+    return found[0]
+
+
+def _across(fit: Fit, term: Term) -> Plotted:
+    """A quantity's values, or the place of each row's level, with any base level first."""
+    columns = fit.X[:, term.columns]
+    names = [fit.names[j][len(term.name) + 1 : -1] for j in term.columns]
+    if not fit.names[term.columns[0]].startswith(f"{term.name}["):
+        return Axis.around(term.name, columns), columns[:, 0]
+    levels = (term.base, *names) if term.base else tuple(names)
+    places = columns @ np.arange(len(levels) - len(names), len(levels))
+    if len(levels) > MOST_LABELS:
+        return Axis.around(f"{term.name}, its levels in order from 0", places), places
+    return Axis(-0.5, len(levels) - 0.5, term.name, levels), places
 
 
 def _panel(

@@ -1,6 +1,6 @@
-"""From named columns to X and y."""
+"""From named columns, or a formula, to X and y."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,16 +12,18 @@ from ols_widgets.core.fit import Fit
 from ols_widgets.core.sample import Sample
 from ols_widgets.core.solver.precision import EPSILON, epsilon_of
 from ols_widgets.errors import DataError
-from ols_widgets.files.totals import ends_in_total
 from ols_widgets.model.columns import Data, Name, NamedColumns, Names, columns_of
-from ols_widgets.model.terms import Encoder, Term
+from ols_widgets.model.complete import complete_rows, shown_levels
+from ols_widgets.model.expressions import CATEGORIES, Expression, column, evaluate
+from ols_widgets.model.factors import Factor
+from ols_widgets.model.formula import EXAMPLE, Formula, parse
+from ols_widgets.model.terms import Encoder
 from ols_widgets.model.variables import (
     Levels,
     Variable,
     as_levels,
     check_levels,
     check_quantity,
-    level_name,
     variable,
 )
 from ols_widgets.names import listing
@@ -31,7 +33,7 @@ MOST_CELLS = 200_000_000
 
 @dataclass(frozen=True)
 class Design:
-    """X (n × k) and y (n), with a name for each column of X and the columns of each x."""
+    """X (n × k) and y (n), with a name for each column of X and the columns of each term."""
 
     X: Array
     y: Array
@@ -46,7 +48,7 @@ class Design:
 def regress(
     data: Data,
     y: Name,
-    xs: Names,
+    xs: Names | None = None,
     constant: bool = True,
     *more_xs: Name,
     categorical: Names = (),
@@ -54,6 +56,7 @@ def regress(
 ) -> Fit:
     """Regress the column named `y` on a constant and the columns named in `xs`.
 
+    A formula may take the place of both: `regress(data, "log(wage) ~ educ + exper + exper**2")`.
     `data` is a pandas or polars frame, or a dict of columns. Rows that lack one of these
     variables are dropped. A text column becomes dummies against its first level, or against the
     one in `base={"region": "North"}`. `categorical=["region"]` does the same for numeric codes.
@@ -67,7 +70,7 @@ def regress(
 def design(
     data: Data,
     y: Name,
-    xs: Names,
+    xs: Names | None = None,
     constant: bool = True,
     *,
     categorical: Names = (),
@@ -75,61 +78,45 @@ def design(
 ) -> Design:
     """The X and y that `regress` fits, in new arrays. Collinear columns are let through."""
     _check_constant(constant, xs)
-    table, constant = columns_of(data), bool(constant)
-    places = [table.find(name) for name in (y, *_several(xs))]
-    names = [str(table.labels[j]) for j in places]
+    if is_formula(data):
+        raise DataError(f"The data come first, as in ols.regress(data, {data!r}).")
+    table = columns_of(data)
+    formula = _formula(table, y, xs, bool(constant))
     if not isinstance(base, Mapping | None):
         raise DataError('base names a level for each variable, as in base={"region": "North"}.')
-    bases = {table.find(name): level for name, level in (base or {}).items()}
-    chosen = {*map(table.find, _several(categorical)), *bases}
-    _check_roles(table, places, chosen, constant)
+    bases = {column(table, name).label: level for name, level in (base or {}).items()}
+    chosen = {*(column(table, name).label for name in _several(categorical)), *bases}
+    _check_roles(formula, chosen)
 
-    variables = [
-        as_levels(name, table.values(j))
-        if j in chosen
-        else variable(name, table.values(j), table.rows)
-        for name, j in zip(names, places, strict=True)
-    ]
-    if isinstance(variables[0], Levels):
-        raise DataError(
-            f"y must be a number, but {names[0]!r} holds categories "
-            f"({listing(variables[0].names, 4)}). Choose another y, or make a 0/1 column "
-            "that marks one of them."
+    needed = dict.fromkeys(source for x in (formula.y, *formula.xs) for source in x.sources())
+    whole = {source: _read(source, table, chosen) for source in needed}
+    sources, rows, notes = complete_rows(whole, table)
+    outcome = _outcome(formula.y, evaluate(formula.y, sources, rows))
+    factors, coded = {}, {}
+    for x in formula.xs:
+        factor, values = _factor(x, evaluate(x, sources, rows), table, chosen)
+        factors[x] = (
+            replace(factor, base=factor.place(bases[x.label])) if x.label in bases else factor
         )
-    quantities = [values for values in variables if isinstance(values, np.ndarray)]
-    whole = variables
-    variables, rows, notes = _complete_rows(names, whole, table.rows)
-    if len(rows) < len(table.rows):
-        notes += _lost_levels(names, whole, variables, table)
-    if ends_in_total(quantities) and rows[-1] == table.rows[-1]:
-        notes.append(f"Row {rows[-1]} is the sum of the rows above. If it is a total, drop it.")
-    n = len(rows)
-
-    terms, columns = [], []
-    # Without a constant, the first set of dummies takes its place and so keeps every level.
-    needs_base = constant
-    for name, j, values in zip(names[1:], places[1:], variables[1:], strict=True):
-        if isinstance(values, Levels):
-            term, values = _levels_term(name, values, table, j in chosen)
-            if needs_base or j in bases:
-                term = replace(term, base=term.place(bases[j]) if j in bases else 0)
-            notes += term.notes()
-            needs_base = True
-        else:
-            check_quantity(name, values)
-            term = Term(name)
-        terms.append(term)
-        columns.append(values)
-
-    encoder = Encoder(tuple(terms), constant)
-    if n * encoder.k > MOST_CELLS:
+        coded[factors[x]] = values
+    levelled = [source for source in sources if isinstance(sources[source], Levels)]
+    encoder = Encoder(formula, factors, levelled, [factors[x] for x in factors if x.label in bases])
+    if len(rows) * len(encoder.names) > MOST_CELLS:
         raise DataError(
-            f"X would have {n:,} rows and {encoder.k} columns, and the limit is {MOST_CELLS:,} "
-            "numbers. Use fewer rows, variables or levels."
+            f"X would have {len(rows):,} rows and {len(encoder.names)} columns, and the limit is "
+            f"{MOST_CELLS:,} numbers. Use fewer rows, variables or levels."
         )
-    epsilons = _epsilons(encoder, [epsilon_of(table.values(j).dtype) for j in places])
-    sample = Sample(names[0], rows, (*_cautions(table, names), *notes), encoder, epsilons)
-    return Design(encoder.matrix(columns, n), np.array(variables[0]), *encoder.layout(), sample)
+
+    names = list(dict.fromkeys(source.name for source in needed))
+    notes = [*_cautions(table, names), *notes, *encoder.notes()]
+    epsilons = _epsilons(encoder, formula.y, needed, table)
+    sample = Sample(formula.y.name, rows, tuple(notes), encoder, epsilons)
+    terms = {term.name: term.columns for term in encoder.terms}
+    return Design(encoder.matrix(coded, len(rows)), outcome, tuple(encoder.names), terms, sample)
+
+
+def is_formula(y: object) -> bool:
+    return isinstance(y, str) and "~" in y
 
 
 def usable_columns(data: Data) -> tuple[list[str], list[str]]:
@@ -138,17 +125,75 @@ def usable_columns(data: Data) -> tuple[list[str], list[str]]:
     ys, xs = [], []
     for name in map(str, table.labels):
         try:
-            values = variable(name, table.values(table.find(name)), table.rows)
-            (values,), _, _ = _complete_rows([name], [values], table.rows)
-            if isinstance(values, Levels):
-                _levels_term(name, values, table, chosen=False)
-            else:
-                check_quantity(name, values)
-                ys.append(name)
-            xs.append(name)
+            x = column(table, name)
+            sources, _, _ = complete_rows({x: _read(x, table, ())}, table)
+            factor, _ = _factor(x, sources[x], table, ())
         except DataError:
             continue
+        xs.append(name)
+        if not factor.levels:
+            ys.append(name)
     return ys, xs
+
+
+def _formula(table: NamedColumns, y: Name, xs: Names | None, constant: bool) -> Formula:
+    if xs is None and is_formula(y):
+        return parse(table, str(y), constant)
+    if xs is None:
+        raise DataError(f'Name the xs after y, as in ["area"], or write a formula: {EXAMPLE}.')
+    if is_formula(y) and y not in table.labels:
+        raise DataError("A formula names its own xs. Put them all in it, and pass no others.")
+    outcome, *terms = (column(table, name) for name in (y, *_several(xs)))
+    if len(set(terms)) < len(terms):
+        twice = next(x for x in terms if terms.count(x) > 1)
+        raise DataError(f"{twice.label!r} is among the xs twice. List it once.")
+    return Formula(outcome, tuple((x,) for x in terms), constant)
+
+
+def _check_roles(formula: Formula, chosen: set[Hashable]) -> None:
+    xs = formula.xs
+    if formula.y in xs:
+        raise DataError(
+            f"{formula.y.name!r} is y and also among the xs, so it would explain itself. "
+            "Take it out of the xs."
+        )
+    if unused := chosen.difference(x.label for x in xs):
+        raise DataError(
+            f"{min(unused, key=str)!r} is named in categorical or base, but not among the xs."
+        )
+    if not xs and not formula.constant:
+        raise DataError("The model is empty. Name at least one x, or keep the constant.")
+
+
+def _read(source: Expression, table: NamedColumns, chosen: Collection[Hashable]) -> Variable:
+    cells = table.values(table.find(source.label))
+    if source.operation == CATEGORIES or source.label in chosen:
+        return as_levels(source.name, cells)
+    return variable(source.name, cells, table.rows)
+
+
+def _outcome(y: Expression, values: Variable) -> Array:
+    if isinstance(values, Levels):
+        raise DataError(
+            f"y must be a number, but {y.name!r} holds categories ({listing(values.names, 4)}). "
+            "Choose another y, or make a 0/1 column that marks one of them."
+        )
+    return np.array(values)
+
+
+def _factor(
+    x: Expression, values: Variable, table: NamedColumns, chosen: Collection[Hashable]
+) -> tuple[Factor, Array]:
+    """A factor with the levels that occur, and each row's number or its place among them."""
+    if not isinstance(values, Levels):
+        if x.label is not None:
+            check_quantity(x.name, values)
+        return Factor(x), values
+    values = values.occurring()
+    is_chosen = x.operation == CATEGORIES or x.label in chosen
+    check_levels(x.name, values.names, len(values.codes), is_chosen)
+    shown = shown_levels(x.name, values.names, table)
+    return Factor(x, tuple(values.names), tuple(shown)), values.codes
 
 
 def _cautions(table: NamedColumns, names: list[str]) -> list[str]:
@@ -158,33 +203,25 @@ def _cautions(table: NamedColumns, names: list[str]) -> list[str]:
     return [*table.attrs.get("cautions", ()), *own]
 
 
-def _lost_levels(
-    names: list[str], before: list[Variable], after: list[Variable], table: NamedColumns
-) -> list[str]:
-    """A note on the levels that only the dropped rows have."""
-    notes = []
-    for name, everyone, kept in zip(names, before, after, strict=True):
-        if isinstance(everyone, Levels) and isinstance(kept, Levels):
-            left = set(kept.occurring().names)
-            if lost := [level for level in everyone.occurring().names if level not in left]:
-                shown = listing(_shown(name, lost, table))
-                notes.append(
-                    f"No row is left where {name} is {shown}, so the fit says nothing of it."
-                )
-    return notes
-
-
-def _epsilons(encoder: Encoder, stored: list[float]) -> tuple[float, ...] | None:
-    """The rounding of each column of [X y], from that of y and the xs; None if all are float64."""
-    if max(stored) == EPSILON:
+def _epsilons(
+    encoder: Encoder, y: Expression, sources: Iterable[Expression], table: NamedColumns
+) -> tuple[float, ...] | None:
+    """The rounding of each column of [X y], from that of its sources; None if all are float64."""
+    stored = {x: epsilon_of(table.values(table.find(x.label)).dtype) for x in sources}
+    if max(stored.values()) == EPSILON:
         return None
-    epsilons = [EPSILON] * encoder.constant
-    for term, own in zip(encoder.terms, stored[1:], strict=True):
-        epsilons += [EPSILON] * len(term.dummies) if term.levels else [own]
-    return (*epsilons, stored[0])
+
+    def roughest(quantities: Iterable[Expression]) -> float:
+        return max((stored[source] for x in quantities for source in x.sources()), default=EPSILON)
+
+    columns = [
+        roughest(factor.expression for factor, level in product if level is None)
+        for product in encoder.products
+    ]
+    return (*[EPSILON] * encoder.constant, *columns, roughest([y]))
 
 
-def _check_constant(constant: object, xs: Names) -> None:
+def _check_constant(constant: object, xs: Names | None) -> None:
     """A second x without brackets arrives as `constant`."""
     if not (isinstance(constant, Hashable) and constant in (True, False, None)):
         together = _several(xs) + _several(constant)
@@ -200,71 +237,3 @@ def _several(names: object) -> list[Any]:
     if isinstance(names, str | pd.DataFrame) or not isinstance(names, Iterable):
         return [names]
     return list(names)
-
-
-def _check_roles(table: NamedColumns, places: list[int], chosen: set[int], constant: bool) -> None:
-    y, *xs = places
-    if y in xs:
-        raise DataError(
-            f"{table.labels[y]!r} is y and also among the xs, so it would explain itself. "
-            "Take it out of the xs."
-        )
-    if len(set(xs)) < len(xs):
-        twice = next(j for j in xs if xs.count(j) > 1)
-        raise DataError(f"{table.labels[twice]!r} is among the xs twice. List it once.")
-    if unused := chosen.difference(xs):
-        raise DataError(
-            f"{table.labels[min(unused)]!r} is named in categorical or base, but not among the xs."
-        )
-    if not xs and not constant:
-        raise DataError("The model is empty. Name at least one x, or keep the constant.")
-
-
-def _complete_rows(
-    names: list[str], variables: list[Variable], rows: pd.Index
-) -> tuple[list[Variable], pd.Index, list[str]]:
-    """The rows that have every variable, their labels, and a note on the rest."""
-    if not len(rows):
-        raise DataError("The data have no rows.")
-    gaps = {}
-    for name, values in zip(names, variables, strict=True):
-        if isinstance(values, Levels):
-            if (missing := values.codes < 0).any():
-                gaps[name] = missing
-        elif not np.isfinite(values).all():
-            if (infinite := np.isinf(values)).any():
-                row = rows[int(infinite.argmax())]
-                raise DataError(
-                    f"{name!r} is infinite in row {row}, perhaps from the log "
-                    "of 0 or a division by 0. Correct the cell, or leave the row out."
-                )
-            gaps[name] = np.isnan(values)
-    if not gaps:
-        return variables, rows, []
-    keep = np.flatnonzero(~np.logical_or.reduce(list(gaps.values())))
-    counts = ", ".join(f"{name}: {np.count_nonzero(gap)}" for name, gap in gaps.items())
-    if not len(keep):
-        raise DataError(
-            f"None of the {len(rows)} rows has a value for every variable (missing in {counts}). "
-            "Leave out the variable that lacks most."
-        )
-    note = f"{len(rows) - len(keep)} of {len(rows)} rows dropped for missing values ({counts})."
-    return [values[keep] for values in variables], rows.take(keep), [note]
-
-
-def _levels_term(
-    name: str, values: Levels, table: NamedColumns, chosen: bool
-) -> tuple[Term, Array]:
-    """The levels that occur, and each row's position among them."""
-    values = values.occurring()
-    levels = values.names
-    check_levels(name, levels, len(values.codes), chosen)
-    return Term(name, tuple(levels), tuple(_shown(name, levels, table))), values.codes
-
-
-def _shown(name: str, levels: list[str], table: NamedColumns) -> list[str]:
-    """The levels' value labels, where the file has them and no two are alike."""
-    labels = table.attrs.get("value_labels", {}).get(name, {})
-    labels = {level_name(code): label for code, label in labels.items()}
-    shown = [labels.get(level, level) for level in levels]
-    return shown if len(set(shown)) == len(shown) else levels

@@ -1,118 +1,97 @@
 """How a model's variables become rows of X, for the sample and for new data alike."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import itertools
+import math
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
 
-from ols_widgets.core.arrays import Array
-from ols_widgets.core.sample import RowLabels
+from ols_widgets.core.arrays import MAX_COLUMNS, Array
+from ols_widgets.core.sample import RowLabels, Term
 from ols_widgets.errors import DataError
 from ols_widgets.model.columns import Data, NamedColumns, columns_of, is_table
-from ols_widgets.model.variables import Levels, as_levels, level_name, variable
+from ols_widgets.model.expressions import Expression, evaluate
+from ols_widgets.model.factors import Factor, codings
+from ols_widgets.model.formula import Formula
+from ols_widgets.model.variables import Levels, Variable, as_levels, is_missing, variable
 from ols_widgets.names import free_name, listing, plain
 
 
-@dataclass(frozen=True)
-class Term:
-    """One x: a quantity, or levels with a dummy for all but the base.
+class Encoder:
+    """What a model remembers of its constant, variables and levels.
 
-    `shown` holds the levels as the user sees them, which are value labels where a file has them.
+    `products` has, for each column of X after the constant, its factors and the level of each.
+    `levelled` are the sources that hold levels, and `based` the factors with a base that the user
+    chose, which then has no dummy even in a model without a constant.
     """
 
-    name: str
-    levels: tuple[str, ...] = ()
-    shown: tuple[str, ...] = ()
-    base: int | None = None
+    def __init__(
+        self,
+        formula: Formula,
+        factors: Mapping[Expression, Factor],
+        levelled: Collection[Expression],
+        based: Collection[Factor],
+    ) -> None:
+        self.constant, self.factors, self._levelled = formula.constant, factors, levelled
+        self.sources = list(dict.fromkeys(source for x in factors for source in x.sources()))
+        self.variables = tuple(dict.fromkeys(source.name for source in self.sources))
+        self.products: list[list[tuple[Factor, int | None]]] = []
+        self.names, self.terms = ["constant"] * self.constant, list[Term]()
+        self._with_base: set[Factor] = set()
+        spanned = {frozenset[Factor]()} if self.constant else set()
+        for product in formula.terms:
+            term, start = [factors[x] for x in product], len(self.names)
+            if len(term) == 1 and term[0] in based:
+                spanned.add(frozenset())
+            self._add(term, spanned)
+            parts = tuple(factor.name for factor in term)
+            has_base = len(term) == 1 and term[0] in self._with_base
+            base = term[0].shown[term[0].base] if has_base else ""
+            columns = tuple(range(start, len(self.names)))
+            self.terms.append(Term(":".join(parts), columns, parts, base))
 
-    @property
-    def dummies(self) -> list[int]:
-        return [i for i in range(len(self.levels)) if i != self.base]
-
-    @property
-    def names(self) -> list[str]:
-        """The names of its columns in X."""
-        if not self.levels:
-            return [self.name]
-        return [f"{self.name}[{self.shown[i]}]" for i in self.dummies]
+    def _add(self, term: list[Factor], spanned: set[frozenset[Factor]]) -> None:
+        if (count := math.prod(len(factor.levels) or 1 for factor in term)) > MAX_COLUMNS:
+            raise DataError(
+                f"The levels of {listing(factor.name for factor in term)} make {count:,} groups, "
+                f"and X may have {MAX_COLUMNS:,} columns. Merge them into broader groups."
+            )
+        taken = set(self.names)
+        for coding in codings(term, spanned):
+            self._with_base.update(factor for factor in coding if coding[factor])
+            for levels in itertools.product(*(factor.dummies(coding[factor]) for factor in coding)):
+                self.products.append(product := list(zip(coding, levels, strict=True)))
+                name = ":".join(factor.column_name(level) for factor, level in product)
+                self.names.append(free_name(name, taken, " (column)"))
+                taken.add(self.names[-1])
 
     def notes(self) -> list[str]:
-        """What a reader must know of its levels: the base, and any that differ only in spelling."""
-        if self.base is None:
-            notes = [f"{self.name} has a dummy for every level, in place of the constant."]
-        else:
-            notes = [f"The base level of {self.name} is {self.shown[self.base]}."]
-        spelt: dict[str, str] = {}
-        for level in self.shown:
-            first = spelt.setdefault(plain(level), level)
-            if first != level:
-                notes.append(f"{first!r} and {level!r} count as different levels of {self.name}.")
+        """What a reader must know of the levels."""
+        notes = []
+        alone = {term.name for term in self.terms}
+        for factor in (factor for factor in self.factors.values() if factor.levels):
+            if factor in self._with_base:
+                notes.append(f"The base level of {factor.name} is {factor.shown[factor.base]}.")
+            elif factor.name in alone:
+                notes.append(
+                    f"{factor.name} has a dummy for every level, in place of the constant."
+                )
+            notes += factor.spelling_notes()
         return notes
 
-    def place(self, level: object) -> int:
-        """The position of a level, given as it is stored or as it is shown."""
-        wanted = level_name(level)
-        for known in (self.levels, self.shown):
-            if wanted in known:
-                return known.index(wanted)
-        raise DataError(
-            f"{self.name!r} has no level {wanted!r} in the rows that the model is fitted to. "
-            f"Its levels are {listing(self.shown, 20)}."
-        )
-
-    def column(self, data: NamedColumns) -> Array:
-        """Its numbers in new data or, for levels, their positions. NaN where missing."""
-        values = data.values(data.find(self.name))
-        if self.levels:
-            levels = as_levels(self.name, values).occurring()
-            places = np.array([*map(self.place, levels.names), np.nan])
-            return places[levels.codes]
-        numbers = variable(self.name, values, data.rows)
-        if isinstance(numbers, Levels):
-            raise DataError(
-                f"{self.name!r} is a number in this model, but the new data have "
-                f"{listing(numbers.names, 3)}."
+    def matrix(self, coded: Mapping[Factor, Array], n: int) -> Array:
+        """X (n × k) from each factor's numbers or, for levels, their positions."""
+        X = np.empty((n, len(self.names)), order="F")
+        X[:, : self.constant] = 1.0
+        for j, product in enumerate(self.products, self.constant):
+            first, *others = (
+                coded[factor] if level is None else coded[factor] == level
+                for factor, level in product
             )
-        return numbers
-
-
-@dataclass(frozen=True)
-class Encoder:
-    """What a model remembers of its constant, variables and levels."""
-
-    terms: tuple[Term, ...]
-    constant: bool
-
-    @property
-    def k(self) -> int:
-        return self.constant + sum(len(term.dummies) if term.levels else 1 for term in self.terms)
-
-    def layout(self) -> tuple[tuple[str, ...], dict[str, tuple[int, ...]]]:
-        """A different name for each column of X, and the columns that belong to each x."""
-        names = ["constant"] if self.constant else []
-        columns = {}
-        for term in self.terms:
-            start = len(names)
-            for name in term.names:
-                names.append(free_name(name, names, " (column)"))
-            columns[term.name] = tuple(range(start, len(names)))
-        return tuple(names), columns
-
-    def matrix(self, columns: list[Array], n: int) -> Array:
-        """X (n × k) from each term's numbers or, for levels, their positions (NaN if missing)."""
-        X = np.empty((n, self.k), order="F")
-        j = int(self.constant)
-        X[:, :j] = 1.0
-        for term, column in zip(self.terms, columns, strict=True):
-            if term.levels:
-                block = X[:, j : j + len(term.dummies)]
-                block.T[:] = np.equal.outer(term.dummies, column)
-                block[np.isnan(column)] = np.nan
-                j += block.shape[1]
-            else:
-                X[:, j] = column
-                j += 1
+            X[:, j] = first
+            for other in others:
+                X[:, j] *= other
         return X
 
     def __call__(self, new: object) -> tuple[Array, RowLabels]:
@@ -124,13 +103,32 @@ class Encoder:
         elif not is_table(new):
             return self._from_array(new)
         data = columns_of(new)
-        columns = [term.column(data) for term in self.terms]
-        return self.matrix(columns, len(data.rows)), data.rows
+        sources = {source: self._read(source, data) for source in self.sources}
+        coded = {
+            factor: factor.coded(evaluate(x, sources, data.rows))
+            for x, factor in self.factors.items()
+        }
+        X = self.matrix(coded, len(data.rows))
+        for values in sources.values():
+            X[is_missing(values)] = np.nan
+        return X, data.rows
+
+    def _read(self, source: Expression, data: NamedColumns) -> Variable:
+        cells = data.values(data.find(source.name))
+        if source in self._levelled:
+            return as_levels(source.name, cells)
+        numbers = variable(source.name, cells, data.rows)
+        if isinstance(numbers, Levels):
+            raise DataError(
+                f"{source.name!r} is a number in this model, but the new data have "
+                f"{listing(numbers.names, 3)}."
+            )
+        return numbers
 
     def _from_series(self, new: pd.Series) -> Data:
         """A Series is one row of a frame or, for a model with one x, that column."""
-        if len(self.terms) == 1:
-            name = self.terms[0].name
+        if len(self.variables) == 1:
+            (name,) = self.variables
             is_row = plain(name) in map(plain, new.index)
             if plain(new.name) == plain(name) or (not is_row and new.index.dtype.kind in "iuM"):
                 return {name: new}
@@ -138,7 +136,7 @@ class Encoder:
 
     def _from_array(self, new: object) -> tuple[Array, None]:
         """Values without names: one for each x in the model's order, or whole rows of X."""
-        names, k = [term.name for term in self.terms], self.k
+        names, k = self.variables, len(self.names)
         table = np.atleast_1d(np.array(new, dtype=object))
         example = ", ".join(f"{name!r}: ..." for name in names)
         advice = f"Give the values by name, as in predict({{{example}}})."

@@ -62,6 +62,10 @@ class Levels:
 Variable = Array | Levels
 
 
+def is_missing(values: Variable) -> Array:
+    return values.codes < 0 if isinstance(values, Levels) else np.isnan(values)
+
+
 def variable(name: str, values: Cells, rows: pd.Index) -> Variable:
     """A column as floats, with NaN where it is missing, or else as levels."""
     if values.dtype.kind in "fiub":

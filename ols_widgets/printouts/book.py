@@ -18,6 +18,11 @@ def require_fit(fit: object) -> None:
         raise DataError(
             f"A printout needs a fit from ols.regress or ols.fit, not a {type(fit).__name__}."
         )
+    if fit.white:
+        raise DataError(
+            "This shows the usual standard errors, so pass the fit without .robust(). "
+            "print(fit), fit.table() and ols.compare show White's."
+        )
 
 
 def book_output(fit: Fit) -> Report:

@@ -8,10 +8,11 @@ from ols_widgets.core.distributions import critical_t, joint_radius
 from ols_widgets.core.moments import to_correlations
 from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Points, Polygon, Scene, rule, tag
 from ols_widgets.lessons import covariances, transforms
-from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.columns import Name, Names
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
+from ols_widgets.widgets.models import Given
 
 WIDEST = 0.99
 
@@ -19,9 +20,7 @@ WIDEST = 0.99
 class Covariance(Explorer):
     """The constant b₀ and the first slope b₁, and the mean response b₀ + b₁x at a chosen x."""
 
-    def __init__(
-        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
-    ) -> None:
+    def __init__(self, data: Given = None, y: Name | None = None, xs: Names | None = None) -> None:
         self._data = self.fit = fit = models.noisy_model(data, y, xs, models.TREES)
         reach = 1.15 * joint_radius(WIDEST, fit.n - fit.k) * fit.se[:2]
         labels = ("constant: β₀ − b₀", f"{fit.names[1]}: β₁ − b₁")

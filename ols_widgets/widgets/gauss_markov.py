@@ -8,11 +8,12 @@ from ols_widgets.core.arrays import Array
 from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Points, Polygon, Scene, rule, tag
 from ols_widgets.lessons.covariances import variances
 from ols_widgets.lessons.rivals import Rivals
-from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.columns import Name, Names
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 from ols_widgets.widgets.controls import Group
+from ols_widgets.widgets.models import Given
 
 RIVALS = ("group means", "two end points", "own weights", "b shrunk by a fifth")
 THIRDS = {"low": 1.0, "middle": 5.0, "high": 1.0}
@@ -28,9 +29,7 @@ GROUPS = [
 class GaussMarkov(Explorer):
     """Build a rival β̂ = Ay for the constant and the first slope, and set it against b."""
 
-    def __init__(
-        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
-    ) -> None:
+    def __init__(self, data: Given = None, y: Name | None = None, xs: Names | None = None) -> None:
         self.fit = models.noisy_model(data, y, xs, models.TREES)
         self._rivals, self._row_name = Rivals(self.fit), models.row_names(self.fit.sample)
         super().__init__(

@@ -24,10 +24,11 @@ from ols_widgets.drawing.scene import (
 )
 from ols_widgets.errors import DataError
 from ols_widgets.lessons import variants
-from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.columns import Name, Names
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
+from ols_widgets.widgets.models import Given
 
 SHOWN = 13
 Placed = tuple[tuple[int, tuple[float, float]], ...]  # rows, each with its new x and y
@@ -48,9 +49,7 @@ class Others(NamedTuple):
 class Leverage(Explorer):
     """Drag any observation, in y and in the first regressor. It opens on the most extreme."""
 
-    def __init__(
-        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
-    ) -> None:
+    def __init__(self, data: Given = None, y: Name | None = None, xs: Names | None = None) -> None:
         self._data = self.fit = fit = models.model(data, y, xs, models.TREES)
         i = int(np.where(fit.leverage < 1, fit.leverage, 0).argmax())
         self._others, self._row_name = lru_cache(2)(self._without), models.row_names(fit.sample)

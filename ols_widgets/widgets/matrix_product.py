@@ -7,10 +7,11 @@ import numpy as np
 from ols_widgets.core.moments import bordered
 from ols_widgets.drawing.matrices import Entry, Equation, Matrix
 from ols_widgets.drawing.scene import Scene
-from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.columns import Name, Names
 from ols_widgets.tables import number, subscript
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
+from ols_widgets.widgets.models import Given
 
 MOST_COLUMNS = 5
 Part = TypeVar("Part")
@@ -19,9 +20,7 @@ Part = TypeVar("Part")
 class MatrixProduct(Explorer):
     """Choose an entry, in the menu or by clicking, to see its row, its column and its sum."""
 
-    def __init__(
-        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
-    ) -> None:
+    def __init__(self, data: Given = None, y: Name | None = None, xs: Names | None = None) -> None:
         self.fit = fit = models.model(data, y, xs, models.TREES)
         self._names = ["ones", *fit.names[1:], fit.sample.y_name]
         regressors = ["Xᵢ"] if fit.k == 2 else [f"X{subscript(j)}ᵢ" for j in range(1, fit.k)]

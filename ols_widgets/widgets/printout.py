@@ -5,13 +5,14 @@ from functools import cache
 from ols_widgets.core.fit import Fit
 from ols_widgets.drawing.scene import Scene
 from ols_widgets.errors import DataError
-from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.columns import Name, Names
 from ols_widgets.printouts.book import book_output
 from ols_widgets.printouts.explain import explain
 from ols_widgets.printouts.sas import sas_output
 from ols_widgets.tables import Keyed, Report
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
+from ols_widgets.widgets.models import Given
 
 STYLES = {"book": book_output, "SAS": lambda fit: sas_output(fit, rows=5)}
 
@@ -21,7 +22,7 @@ class Printout(Explorer):
 
     def __init__(
         self,
-        data: Fit | Data | None = None,
+        data: Given = None,
         y: Name | None = None,
         xs: Names | None = None,
         style: str = "book",
@@ -29,7 +30,10 @@ class Printout(Explorer):
         styles = [name.lower() for name in STYLES]
         if str(style).lower() not in styles:
             raise DataError(f'style must be "book" or "SAS", not {style!r}.')
-        self.fit = data if isinstance(data, Fit) else models.model(data, y, xs, models.BANK)
+        if isinstance(data, Fit):
+            self.fit = data
+        else:
+            self.fit = models.any_columns(data, y, xs, models.BANK).fit()
         self._report = cache(lambda style: STYLES[style](self.fit))
         self._printed = cache(lambda style: self._report(style).keyed())
         chooser = controls.menu("Printed as", STYLES, styles.index(style.lower()))

@@ -22,11 +22,12 @@ from ols_widgets.drawing.scene import (
 )
 from ols_widgets.drawing.vectors import FLAT, ORIGIN, path
 from ols_widgets.lessons import projection
-from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.columns import Name, Names
 from ols_widgets.tables import Table, number, subscript
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 from ols_widgets.widgets.controls import Group
+from ols_widgets.widgets.models import Given
 
 SMALL_X, SMALL_Y = np.array([[1.0, 0], [1, 1], [1, 3]]), (2.5, 0.5, 4.0)
 REACH = 4.5  # how far y lies from the origin in the picture
@@ -45,9 +46,7 @@ GROUPS = [
 class Projection(Explorer):
     """Three observations that you can move, or real data in the three dimensions that they span."""
 
-    def __init__(
-        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
-    ) -> None:
+    def __init__(self, data: Given = None, y: Name | None = None, xs: Names | None = None) -> None:
         self._real = models.model(data, y, xs, models.BANK)
         X, target, self._names = projection.two_columns(self._real)
         self._space = projection.space(X, target)

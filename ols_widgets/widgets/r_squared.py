@@ -10,10 +10,11 @@ from ols_widgets.drawing import vectors
 from ols_widgets.drawing.scene import Axis, Handle, Line, Panel, Points, Scene, Text, rule, tag
 from ols_widgets.errors import DataError
 from ols_widgets.lessons.junk import Nested, noise, with_junk
-from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.columns import Name, Names
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
+from ols_widgets.widgets.models import Given
 
 # A seed that nobody would type, or the junk would repeat data that were themselves simulated.
 PRIVATE_SEED = 0x6A756E6B_9E3779B9
@@ -22,9 +23,7 @@ PRIVATE_SEED = 0x6A756E6B_9E3779B9
 class RSquared(Explorer):
     """Add columns of random numbers to the model, or switch off its constant."""
 
-    def __init__(
-        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
-    ) -> None:
+    def __init__(self, data: Given = None, y: Name | None = None, xs: Names | None = None) -> None:
         self._base = base = models.model(data, y, xs, models.BANK)
         if np.isnan(base.r2_adjusted):
             raise DataError(" ".join(["This widget needs R² and adjusted R².", *base.notes]))

@@ -18,12 +18,13 @@ from ols_widgets.drawing.products import (
 from ols_widgets.drawing.scene import Scene
 from ols_widgets.errors import DataError
 from ols_widgets.lessons import transforms
-from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.columns import Name, Names
 from ols_widgets.names import free_name
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 from ols_widgets.widgets.controls import Group
+from ols_widgets.widgets.models import Given
 
 EXAMPLE = ("bank_wages", "LOGSAL", ["EDUC", "SALBEGIN"])
 THOUSANDS, OWN = "dollars to thousands", "your own"
@@ -49,9 +50,7 @@ class Rescale(Explorer):
 
     fit: Fit | None
 
-    def __init__(
-        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
-    ) -> None:
+    def __init__(self, data: Given = None, y: Name | None = None, xs: Names | None = None) -> None:
         self.original = old = models.model(data, y, xs, EXAMPLE)
         self._starts = {name: make(old) for name, make in STARTS.items()}
         j = 1 + int(old.xtx.diagonal()[1:].argmax())

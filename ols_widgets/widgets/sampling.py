@@ -22,11 +22,12 @@ from ols_widgets.drawing.scene import (
 from ols_widgets.lessons import simulation
 from ols_widgets.lessons.covariances import ellipse
 from ols_widgets.lessons.simulation import Experiment, Replications
-from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.columns import Name, Names
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 from ols_widgets.widgets.controls import Group
+from ols_widgets.widgets.models import Given
 
 MOST_ROWS, INTERVALS, DOTS = 500, 30, 1000
 FAULTS = {
@@ -47,9 +48,7 @@ GROUPS = [
 class Sampling(Explorer):
     """Draw y = Xβ + ε again and again, with the data's X, and their b and s as the true β and σ."""
 
-    def __init__(
-        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
-    ) -> None:
+    def __init__(self, data: Given = None, y: Name | None = None, xs: Names | None = None) -> None:
         self.fit = fit = models.noisy_model(data, y, xs, models.BANK)
         rows = lru_cache(8)(lambda n: simulation.fewer_rows(fit, n))
         self._experiment = lru_cache(6)(lambda n, fault, j: Experiment(rows(n), fit.s, fault, j))

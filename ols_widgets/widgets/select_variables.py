@@ -13,12 +13,14 @@ from ols_widgets.core.summary import goodness, r_squared
 from ols_widgets.drawing.scene import Axis, Line, Mark, Panel, Points, Scene, rule, tag
 from ols_widgets.errors import DataError
 from ols_widgets.lessons import variants
-from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.columns import Name, Names
+from ols_widgets.model.design import is_formula
 from ols_widgets.names import free_name, listing, plain
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 from ols_widgets.widgets.controls import Group
+from ols_widgets.widgets.models import Given
 
 EXAMPLE = ("bank_wages", "LOGSAL", ["EDUC", "LOGSALBEGIN", "GENDER", "MINORITY", "PREVEXP"])
 
@@ -32,13 +34,13 @@ class SelectVariables(Explorer):
 
     def __init__(
         self,
-        data: Data | None = None,
+        data: Given = None,
         y: Name | None = None,
         xs: Names | None = None,
         on: str | Iterable[str] | None = None,
     ) -> None:
         self._all = d = models.columns(data, y, xs, EXAMPLE)
-        on = ["EDUC"] if on is None and data is None and xs is None else on
+        on = ["EDUC"] if on is None and data is None and xs is None and not is_formula(y) else on
         wanted = [on] if isinstance(on, str) else d.terms if on is None else on
         chosen = [_term(name, d.terms) for name in wanted]
         self._terms: dict[str, tuple[int, ...]] = {"constant": (0,)}

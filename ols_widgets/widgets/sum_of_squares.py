@@ -21,11 +21,12 @@ from ols_widgets.drawing.scene import (
 )
 from ols_widgets.lessons.surface import Surface, collinearity
 from ols_widgets.lessons.variants import spread_out
-from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.columns import Name, Names
 from ols_widgets.tables import Table, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 from ols_widgets.widgets.controls import Group
+from ols_widgets.widgets.models import Given
 
 SHAPE = 0.68  # the height of each plot over its width
 ENDS = {"left end": 0.14, "right end": 0.86}  # the line's handles, in shares of the axis
@@ -35,9 +36,7 @@ GROUPS = [Group("Your line", ["b1", "b2", "minimum"]), Group("The data", ["colli
 class SumOfSquares(Explorer):
     """Move the constant b₁ and the first slope b₂. Other coefficients stay at their best."""
 
-    def __init__(
-        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
-    ) -> None:
+    def __init__(self, data: Given = None, y: Name | None = None, xs: Names | None = None) -> None:
         self.fit = fit = models.model(data, y, xs, models.TREES)
         self._real = real = Surface(fit)
         self._own = min(round(collinearity(fit), 2), 0.99)

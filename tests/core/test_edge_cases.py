@@ -147,8 +147,9 @@ def test_a_full_set_of_dummies_is_a_constant():
 def test_no_constant_shows_both_definitions():
     fit = ols.fit(X4, Y4)
     assert (round(fit.r2, 1), round(fit.r2_uncentered, 3)) == (62.4, 0.847)
-    for shown in (fit, ols.book_output(fit), ols.sas_output(fit)):
+    for shown in (fit, ols.book_output(fit)):
         assert all(part in repr(shown) for part in ("(book)", "(uncentred)", "62.4", "0.847"))
+    assert all(part in repr(ols.sas_output(fit)) for part in ("NOINT", "62.4", "0.847"))
 
 
 @pytest.mark.parametrize("dtype", [np.int8, np.uint8, np.int64, np.float32, object])

@@ -1,11 +1,25 @@
 """An orthonormal basis of S(X). Leverage, H and the variance of any c'b come from it."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.core.solver.products import product
 from ols_widgets.core.solver.scaled import BLOCK
 from ols_widgets.core.threads import one_thread_for
+
+
+class Coordinates(NamedTuple):
+    """Orthonormal columns Q = X T. Q' is `mixing` times `columns` (k × n), and is not formed."""
+
+    T: Array
+    mixing: Array
+    columns: Array
+
+    def of(self, vectors: Array) -> Array:
+        """Q' times a vector of n, or times several as columns."""
+        return self.mixing @ (self.columns @ vectors)
 
 
 class Basis:

@@ -33,6 +33,10 @@ def separated(text: str, separator: str, header_row: int | None) -> str:
     def cells(line: str) -> list[str]:
         if line == above != "":
             return _names(line, width, by_position, has_labels) or _unnamed(line, width, header_row)
+        # The space in "New York" must not stand in for a blank cell further on.
+        placed = by_position(line) if is_padded and len(_phrases(line)) < width else []
+        if len(placed) == width and "" in placed and not _is_prose(line):
+            return placed
         for way in (cut, _phrases, by_position):
             if len(found := way(line)) == width:
                 return [line] if is_padded and _is_prose(line) else found

@@ -20,7 +20,7 @@ BLANK, MISSING, NUMBER, WORD = range(4)
 MARKS = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", ".", "..", "?", "-"}
 _MARK_AMONG_NUMBERS = re.compile(
     r"\(?n[./]? ?[ad]\.?\)?|k\. ?a\.|s/d|н/д|nan|null|none|nil|missing|<na>|\\n|\.[a-z]"
-    r"|#(n/?[adv]|(div/\d|value|ref|num|name|null)[!?])|[$€£]? *[-.–—−…?*:_]+",
+    r"|#(n/?[adv]|(div/\d|value|ref|num|name|null)[!?])|[$€£]? *[-.–—−…?*:_]+ *€?",
     re.IGNORECASE,
 )
 _DIGIT = re.compile(r"\d")

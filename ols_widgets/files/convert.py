@@ -15,6 +15,7 @@ from ols_widgets.files.options import Findings, Options
 from ols_widgets.names import tidy
 
 _TRUTH = {"true": True, "false": False}
+_NOUGHT = re.compile(r"none|nil|[$€£][-–—]|[-–—][$€£]", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( [\d:.]+)?")
 
 
@@ -30,7 +31,8 @@ def settled_columns(
     for j, column in columns.items():
         if column.is_numeric:
             column = with_one_mark(names[j], column, marks, grid.separator, options, findings)
-            columns[j] = _with_one_unit(names[j], column, options, findings)
+            column = _with_one_unit(names[j], column, options, findings)
+            columns[j] = _with_zeros(names[j], column, options, findings)
     return list(columns.values())
 
 
@@ -64,10 +66,29 @@ def _with_one_unit(name: str, column: Column, options: Options, findings: Findin
     return replace(column, values=values)
 
 
-def as_array(column: Column, has_dates: bool, options: Options) -> Any:
+def _with_zeros(name: str, column: Column, options: Options, findings: Findings) -> Column:
+    """Accountants write zero as "$ -". A word such as "None" stays missing, and the fit says so."""
+    for code, shape in enumerate(column.shapes):
+        word = "".join(shape.split())
+        if not _NOUGHT.fullmatch(word) or tidy(shape) in options.missing:
+            continue
+        if not len(rows := column.at[column.codes == code]):
+            continue
+        if word.isalpha():
+            findings.caution(f"{word} in {name} is read as missing, and not as 0.", name)
+        else:
+            column = replace(column, kinds=column.kinds.copy(), values=column.values.copy())
+            column.kinds[rows], column.values[rows] = NUMBER, 0.0
+            findings.caution(f"{column.text(rows[0])} in {name} is read as 0.", name)
+    return column
+
+
+def as_array(
+    name: str, column: Column, has_dates: bool, options: Options, findings: Findings
+) -> Any:
     """Numbers, perhaps with stray cells kept among them; or text, dates, or true and false."""
     if not column.is_numeric:
-        return _words(column, has_dates, options)
+        return _words(name, column, has_dates, options, findings)
     strays = column.kinds[column.at] == WORD
     if not strays.any():
         return column.values
@@ -76,12 +97,15 @@ def as_array(column: Column, has_dates: bool, options: Options) -> Any:
     return cells
 
 
-def _words(column: Column, has_dates: bool, options: Options) -> Any:
+def _words(name: str, column: Column, has_dates: bool, options: Options, findings: Findings) -> Any:
     codes, distinct = pd.factorize(column.cells)
     texts, kinds = np.array(list(map(tidy, distinct)), object), np.empty(len(distinct), np.int8)
     kinds[codes] = column.kinds[column.at]
     words, is_pure = texts[kinds == WORD], NUMBER not in column.kinds
     marks = _missing_marks(words, options)
+    for mark in sorted((MARKS - marks).intersection(texts)):
+        advice = f"If it means missing, pass missing=[{mark!r}] to ols.read."
+        findings.caution(f"{mark} in {name} is read as a code like the others. {advice}", name)
     texts[[text in marks for text in texts]] = np.nan
     cells = np.full(len(column.kinds), np.nan, object)
     cells[column.kinds == NUMBER] = column.values[column.kinds == NUMBER]  # A workbook's.

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from ols_widgets.errors import AmbiguousFile, DataError
-from ols_widgets.files.cells import NUMBER, WORD, Grid
+from ols_widgets.files.cells import BLANK, NUMBER, WORD, Grid
 from ols_widgets.files.options import Findings
 from ols_widgets.files.rows import RowCounts
 
@@ -70,7 +70,7 @@ def _header(rows: RowCounts, above: list[int]) -> list[int]:
     worded = [i for i in above if rows.words[i] and not rows.is_heading(i)]
     names = [i for i in worded if not rows.numbers[i] and rows.filled[i] >= min(rows.usual, 2)]
     whole = [i for i in names if 2 * rows.filled[i] >= rows.usual]
-    plain = [i for i in whole if not _are_units(rows.grid.texts(i))] or whole
+    plain = [i for i in whole if not are_units(rows.grid.texts(i))] or whole
     # Failing that, a number may be among the names, as in "x, y, 1", or one may be missing.
     mixed = [i for i in worded if rows.filled[i] >= rows.usual - 1 and rows.filled[i + 1]]
     if not (header := plain[-1:] or mixed[:1]):
@@ -90,9 +90,12 @@ def _number_texts(grid: Grid, row: int) -> list[str]:
 
 
 def _numbers_are_names(grid: Grid, row: int) -> bool:
-    """Whether a row's numbers are headings, such as (1), (2), (3) or 2019, 2020."""
+    """Whether a row's numbers are headings, such as (1), (2), (3), or 1, 2, 3 above words."""
     texts = _number_texts(grid, row)
     if len(texts) > 1 and texts == [f"({j + 1})" for j in range(len(texts))]:
+        return True
+    labels_below = grid.kinds[row + 1 : row + 4, grid.kinds[row].argmax()] == WORD
+    if row and _is_numbering(texts) and len(labels_below) > 1 and labels_below.all():
         return True
     above = set(filter(None, grid.texts(row - 1))) if row else set()
     is_named = len(above) >= np.count_nonzero(grid.kinds[row])
@@ -116,18 +119,25 @@ def _may_be_names(grid: Grid, row: int) -> bool:
     """A first row such as `0,1,2`, `name,1,2,3` or `name,2020` may be a header after all."""
     texts = _number_texts(grid, row)
     from_0, from_1 = ([str(j + start) for j in range(max(len(texts), 2))] for start in (0, 1))
-    has_words = (grid.kinds[row] == WORD).any()
-    return texts == from_0 or bool(has_words and (texts == from_1 or _are_years(grid, row)))
+    are_years = len(set(texts)) == len(texts) > 1 and all(map(YEAR.fullmatch, texts))
+    has_corner = WORD in grid.kinds[row] or grid.kinds[row, 0] == BLANK
+    is_telling = texts == from_1 or are_years or _are_years(grid, row)
+    return texts == from_0 or bool(has_corner and is_telling)
 
 
-def _are_units(texts: list[str]) -> bool:
+def are_units(texts: list[str]) -> bool:
     filled = list(filter(None, texts))
-    return 2 * sum(bool(_UNIT.fullmatch(text)) for text in filled) > len(filled)
+    units = sum(bool(_UNIT.fullmatch(text)) for text in filled)
+    return 2 * units > len(filled) or _is_numbering(texts)
+
+
+def _is_numbering(texts: list[str]) -> bool:
+    return len(texts) > 2 and texts == [str(j + 1) for j in range(len(texts))]
 
 
 def column_names(header: list[list[str]], width: int, findings: Findings) -> list[str]:
     """One name for each column. A column without one is called c1, c2, ... by its position."""
-    rows = [row for row in header if not _are_units(row)] or header[:1]
+    rows = [row for row in header if not are_units(row)] or header[:1]
     complete = [row for row in rows if all(row) and len(set(row)) == width]
     complete = [row for row in complete if " " not in "".join(row)] or complete
     complete[1:] = [row for row in complete[1:] if not any(map(_UNIT.fullmatch, row))]

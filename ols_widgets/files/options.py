@@ -52,6 +52,7 @@ class Findings:
     notes: list[str] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
     column_cautions: dict[str, str] = field(default_factory=dict)
+    columns: list[str] = field(default_factory=list)
     aliases: dict[str, list[str]] = field(default_factory=dict)
     value_labels: dict[str, dict[object, str]] = field(default_factory=dict)
     variable_labels: dict[str, str] = field(default_factory=dict)

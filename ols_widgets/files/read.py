@@ -1,5 +1,6 @@
 """A user's file as a DataFrame."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -20,7 +21,7 @@ from ols_widgets.files.workbook import sheet_grid
 from ols_widgets.names import listing
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_MISSING_CODES = (-99, -999, -9999, -99999)
+_MISSING_CODE = re.compile(r"-99+(\.9+)?|999+(\.9+)?")
 
 
 def read(
@@ -81,6 +82,9 @@ def read(
         raise
     columns = [_finished(names[j], c, options, findings) for j, (_, c) in enumerate(frame.items())]
     frame = pd.DataFrame(dict(enumerate(columns)), copy=False).set_axis(names, axis=1)
+    if options.flags:
+        findings.caution(f"After a number, {listing(options.flags)} is passed over.")
+    findings.columns = names if findings.column_cautions else []
     frame.attrs = {key: value for key, value in vars(findings).items() if value or key == "notes"}
     return frame
 
@@ -137,11 +141,12 @@ def _finished(name: str, column: pd.Series, options: Options, findings: Findings
     if not (isinstance(column.dtype, np.dtype) and column.dtype.kind in "fi"):
         return column.infer_objects()
     values = column.to_numpy()
-    code = np.fmin.reduce(values)
-    if code in _MISSING_CODES and not ((values > code) & (values < code / 2)).any():
-        findings.caution(
-            f"{name} has the value {code:g}, which is used as a number. If it means missing, pass "
-            f"missing=[{code:g}] to ols.read.",
-            name,
-        )
+    for code in (np.fmin.reduce(values), np.fmax.reduce(values)):
+        text = str(code).removesuffix(".0")
+        if _MISSING_CODE.fullmatch(text) and not ((values != code) & (values / code > 0.5)).any():
+            findings.caution(
+                f"{name} has the value {text}, which is used as a number. If it means missing, "
+                f"pass missing=[{text}] to ols.read.",
+                name,
+            )
     return values.astype(np.int64) if are_whole(values[:20]) and are_whole(values) else column

@@ -24,7 +24,9 @@ File: TypeAlias = str | os.PathLike[str] | IO[bytes]
 _COMPRESSED = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 _NO_TABLE = re.compile(
-    r"(^|/)(\.|read_?me|licen[cs]e)|/$|\.(pdf|docx?|html?|md|png|jpe?g|r|py|do|ipynb)$", re.I
+    r"(^|/)(\.|~\$|(read_?me|licen[cs]e)[^./]*(\.txt)?$)|/$"
+    r"|\.(pdf|docx?|html?|md|json|png|jpe?g|r|py|do|ipynb)$",
+    re.IGNORECASE,
 )
 
 
@@ -104,7 +106,9 @@ def _from_zip(name: str, raw: bytes, member: str | None) -> tuple[str, bytes]:
     archive = zipfile.ZipFile(io.BytesIO(raw))
     if _WORKBOOK_PARTS.intersection(archive.namelist()):
         return name, raw
-    tables = [inner for inner in archive.namelist() if not _NO_TABLE.search(inner)]
+    tables = [
+        inner for inner in archive.namelist() if inner == member or not _NO_TABLE.search(inner)
+    ]
     name = choose("member", member, tables, "files")
     check_bytes(archive.getinfo(name).file_size)
     return name, _limited(archive.open(name))

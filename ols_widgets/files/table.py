@@ -8,9 +8,9 @@ import pandas as pd
 from ols_widgets.core.arrays import Array
 from ols_widgets.errors import AmbiguousFile, DataError
 from ols_widgets.files.body import data_rows
-from ols_widgets.files.cells import BLANK, NUMBER, Grid, row_numbers
+from ols_widgets.files.cells import BLANK, NUMBER, WORD, Grid, row_numbers
 from ols_widgets.files.convert import as_array, settled_columns
-from ols_widgets.files.header import column_names, find_header
+from ols_widgets.files.header import are_units, column_names, find_header
 from ols_widgets.files.numerals import are_whole
 from ols_widgets.files.options import Findings, Options
 from ols_widgets.files.rows import RowCounts
@@ -45,7 +45,10 @@ def table(grid: Grid, options: Options, findings: Findings) -> pd.DataFrame:
     if totals := find_totals(columns, rows, options.total_row, findings):
         kept = np.delete(np.arange(len(rows)), totals)
         columns = [column.take(kept) for column in columns]
-    arrays = [as_array(column, not grid.separator, options) for column in columns]
+    arrays = [
+        as_array(name, column, not grid.separator, options, findings)
+        for name, column in zip(names, columns, strict=True)
+    ]
     return pd.DataFrame(dict(enumerate(arrays)), copy=False).set_axis(names, axis=1)
 
 
@@ -57,8 +60,13 @@ def _describe_top(grid: Grid, header: list[int], start: int, findings: Findings)
         tell(f"{row_numbers(above)}, above the table, left out: {grid.line(above[0])}")
     if not header:
         findings.notes.append("There is no header, so the columns are called c1, c2, ...")
+        if WORD in grid.kinds[start]:
+            advice = f"If it is the header, pass header_row={start + 1} to ols.read."
+            findings.caution(f"Row {start + 1} ({grid.line(start)}) is read as data. {advice}")
     elif len(header) > 1:
-        findings.notes.append(f"{row_numbers(header)} are read as the header.")
+        may_be_data = all(grid.texts(header[0])) and not are_units(grid.texts(header[-1]))
+        tell = findings.caution if may_be_data else findings.notes.append
+        tell(f"{row_numbers(header)} are read as the header.")
 
 
 def _table_columns(grid: Grid, header: list[int], start: int, findings: Findings) -> list[int]:

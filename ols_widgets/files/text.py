@@ -56,9 +56,10 @@ def _as_utf8(raw: bytes, encoding: str | None, findings: Findings) -> bytes:
     decoded = _decoded(raw, encoding)
     text, found = decoded.unicode_markup or "", str(decoded.original_encoding)
     if "\0" in text or _DOCUMENT.match(text[:200]):
+        zeros = ' If it is text, it has zero bytes in it: remove them, or try encoding="utf-16-le".'
         raise DataError(
-            "It is not a CSV, text, Excel, Stata, SPSS, SAS or R table. Save the data as CSV. If "
-            'it is text, it has zero bytes in it: remove them, or try encoding="utf-16-le".'
+            "It is not a CSV, text, Excel, Stata, SPSS, SAS or R table. Save the data as CSV."
+            + zeros * ("\0" in text)
         )
     if encoding and found != encoding.lower():
         raise DataError(f"It is not {encoding} text. Leave out encoding=, or name another.")

@@ -1,6 +1,7 @@
 """Rows that sum up a table, and so are not observations."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -9,21 +10,10 @@ from ols_widgets.core.arrays import Array
 from ols_widgets.errors import AmbiguousFile
 from ols_widgets.files.cells import NUMBER, WORD, Column, make_column
 from ols_widgets.files.options import Findings, Options
+from ols_widgets.files.summary_words import MENTIONS_SUM, STATISTIC, SUMMARY, TOTAL
 from ols_widgets.names import listing
 
-_SUM = (
-    r"(grand |sub-? ?)?tota(ls?|l[ei]|les|al|ux|lt)|sum(s|me|ma|a)?|somme|soma|(ins)?gesamt\w*"
-    r"|zusammen|razem|ogółem|celkem|toplam|итого|всего|合計|合计|总计|總計|총계|합계|σ"
-)
-_MEAN = r"means?|averages?|avg|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|среднее|平均"
-_TOTAL = re.compile(rf"\W*(.{{1,40}} (sub)?total|{_SUM})\W*", re.IGNORECASE)
-_SUMMARY = re.compile(rf"\W*({_SUM}|{_MEAN}|overall|all \w+)\b.{{0,40}}", re.IGNORECASE)
-# These can also be a name, a state or an answer, so they prove nothing alone.
-_STATISTIC = re.compile(
-    r"(all|n|count|obs\w*|min(imum)?|max(imum)?|median|mode|range|var(iance)?|s\.?[de]"
-    r"|st(an)?d?(ard)?\.? ?(dev|err)\w*|std)\W*",
-    re.IGNORECASE,
-)
+_END = 12  # So many last rows may be summaries.
 
 
 def find_totals(
@@ -32,12 +22,19 @@ def find_totals(
     """The positions of the labelled totals that the numbers bear out. Ask about any others."""
     if total_row is False or len(rows) < 2:
         return []
-    labels = _labels(columns)
     numeric = [column for column in columns if column.is_numeric]
+    wordy = [column for column in columns if WORD in column.kinds]
+    mentions = _mentions_of_a_sum(wordy)
+    proven = _subtotals(mentions, numeric)
+    proven |= _closing_rows(wordy, numeric, proven, len(rows))
+    labels = dict(sorted((_labels(wordy, mentions, len(rows)) | proven).items()))
     rest = np.delete(np.arange(len(rows)), list(labels)) if labels else range(len(rows))
     others = [column.values[rest] if labels else column.values for column in numeric]
     sure = _sure_rows(labels, numeric, others, rest[-1]) if labels and len(rest) > 1 else []
-    doubtful = [i for i in labels if i not in sure and not _STATISTIC.fullmatch(labels[i])]
+    sure = sorted({*sure, *proven})
+    doubtful = [i for i in labels if i not in sure and not STATISTIC.fullmatch(labels[i])]
+    if not doubtful and len(rest) > 4 and _end_in_sum_and_mean(others):
+        doubtful = [int(rest[-2]), int(rest[-1])]
     for end in (-1, 0) if len(rest) > 3 else ():
         has_gaps = any(column.kinds[rest[end]] < NUMBER for column in columns)
         if not doubtful and _adds_up(others, end, has_gaps):
@@ -76,26 +73,78 @@ def _question(doubtful: list[int], labels: dict[int, str], rows: Array) -> Ambig
     )
 
 
-def _labels(columns: list[Column]) -> dict[int, str]:
-    """The rows labelled like "Total" anywhere, and like "Mean" at the end."""
-    n = len(columns[0].kinds)
+def _mentions_of_a_sum(wordy: list[Column]) -> dict[int, str]:
+    """The rows with a word such as "total" in a label, in their order."""
     found: dict[int, str] = {}
-    columns = [column for column in columns if WORD in column.kinds]
-    for column in columns:
-        for code in [c for c, shape in enumerate(column.shapes) if _TOTAL.fullmatch(shape)]:
+    for column in wordy:
+        for code in [c for c, shape in enumerate(column.shapes) if MENTIONS_SUM.search(shape)]:
             rows = column.at[column.codes == code].tolist()
             # A label that every row has, or a series such as "Population, total", is a name.
-            if len(rows) < n and not ("," in column.shapes[code] and len(rows) > 1):
+            if len(rows) < len(column.kinds) and not ("," in column.shapes[code] and len(rows) > 1):
                 found |= {i: column.text(i) for i in rows}
-    for i in range(n - 1, max(n - 13, 0), -1):
+    return dict(sorted(found.items()))
+
+
+def _subtotals(mentions: dict[int, str], numeric: list[Column]) -> dict[int, str]:
+    """The mentions of a sum that add up the rows since the last one, if most of them do.
+
+    Those that follow straight on, as a grand total does, go with them.
+    """
+    if not mentions or not numeric:
+        return {}
+    rows = np.array(list(mentions))
+    starts = np.append(0, rows[:-1] + 1)
+    values = np.array([column.values for column in numeric])
+    running = np.nancumsum(np.column_stack([np.zeros(len(numeric)), values]), axis=1)
+    stated, sums = values[:, rows], running[:, rows] - running[:, starts]
+    matches = (np.isclose(stated, sums, rtol=5e-3, atol=0) & (stated != 0)).sum(axis=0)
+    adds_up = 2 * matches >= np.maximum((~np.isnan(stated)).sum(axis=0), 1)
+    sizes = rows - starts
+    # One sum that matches may be chance, and so may a few among many that do not.
+    if matches[adds_up & (sizes > 1)].sum() < 2 or adds_up[sizes > 0].mean() < 0.8:
+        return {}
+    adds_up[1:] |= adds_up[:-1] & (sizes[1:] == 0)
+    return {i: mentions[i] for i in rows[adds_up].tolist()}
+
+
+def _closing_rows(
+    wordy: list[Column], numeric: list[Column], known: Collection[int], n: int
+) -> dict[int, str]:
+    """The last rows that are statistics of the others, from one labelled like "Mean" on.
+
+    The numbers show what the later ones are, whatever they are called.
+    """
+    labels = {i: [column.text(i) for column in wordy] for i in range(max(n - _END, 2), n)}
+    for first in labels if numeric else ():
+        if not any(_is_summary(column, first, SUMMARY) for column in wordy):
+            continue
+        above = np.delete(np.arange(first), [i for i in known if i < first])
+        statistics = np.array([_statistics(column.values[above]) for column in numeric]).T
+        values = np.array([column.values[first:] for column in numeric]).T[:, None]
+        matches = (np.isclose(values, statistics, 5e-3, 0) | np.isnan(values)).all(axis=2)
+        are_different = np.count_nonzero(matches.any(axis=0)) >= len(matches) > 1
+        if are_different and matches[0, :2].any() and matches.any(axis=1).all():
+            return {i: next(filter(None, labels[i]), "a row below it") for i in range(first, n)}
+    return {}
+
+
+def _labels(columns: list[Column], mentions: dict[int, str], n: int) -> dict[int, str]:
+    """The rows labelled like "Total" anywhere, and like "Mean" at the end."""
+    found = {i: label for i, label in mentions.items() if TOTAL.fullmatch(label)}
+    for i in range(n - 1, max(n - 1 - _END, 0), -1):
         for column in columns:
-            is_summary = _SUMMARY.fullmatch(text := column.text(i)) or _STATISTIC.fullmatch(text)
-            # "Average" is an answer, not a summary, if other rows give it too.
-            if is_summary and (column.codes == column.codes[column.at.searchsorted(i)]).sum() == 1:
-                found[i] = text
+            if _is_summary(column, i, SUMMARY) or _is_summary(column, i, STATISTIC):
+                found[i] = column.text(i)
         if i not in found:
             break
-    return dict(sorted(found.items()))
+    return found
+
+
+def _is_summary(column: Column, i: int, pattern: re.Pattern[str]) -> bool:
+    """Whether a row alone has such a label. "Average" is an answer if others give it too."""
+    if not pattern.fullmatch(column.text(i)):
+        return False
+    return bool((column.codes == column.codes[column.at.searchsorted(i)]).sum() == 1)
 
 
 def _sure_rows(
@@ -108,7 +157,7 @@ def _sure_rows(
         values = np.array([column.values[i] for column in numeric])
         filled = np.count_nonzero(~np.isnan(values))
         sums, means, *more = np.isclose(values, statistics, rtol=5e-3, atol=0).sum(1)
-        if _STATISTIC.fullmatch(label):
+        if STATISTIC.fullmatch(label):
             is_borne_out = max(sums, means, *more) == filled > 0
         else:
             is_borne_out = sums or 2 * means > filled or not filled
@@ -155,3 +204,15 @@ def _adds_up(columns: list[Array], end: int, has_gaps: bool) -> bool:
     # One column alone can add up by chance, if it holds small counts and is one of many.
     least = 100 if len(found) > 3 else 0
     return any(len(r) > 4 and abs(value) > max(2 * np.nanmax(abs(r)), least) for value, r in sums)
+
+
+def _end_in_sum_and_mean(columns: list[Array]) -> bool:
+    """Whether two unlabelled last rows are the sum and the mean, in either order."""
+    count = len(columns[0]) - 2 if columns else 0
+    for column in columns:
+        mean, total = sorted(column[-2:], key=abs)
+        if not (
+            np.isclose(total, mean * count, 5e-3) and _equals(total, column[:-2], 1e-3) == "sum"
+        ):
+            return False
+    return bool(columns)

@@ -108,7 +108,7 @@ def design(
         )
 
     names = list(dict.fromkeys(source.name for source in needed))
-    notes = [*_cautions(table, names), *notes, *encoder.notes()]
+    notes = [*_cautions(table, names), *notes, *encoder.notes(), *_codes(coded, table)]
     epsilons = _epsilons(encoder, formula.y, needed, table)
     sample = Sample(formula.y.name, rows, tuple(notes), encoder, epsilons)
     terms = {term.name: term.columns for term in encoder.terms}
@@ -197,10 +197,27 @@ def _factor(
 
 
 def _cautions(table: NamedColumns, names: list[str]) -> list[str]:
-    """What `read` assumed about the whole file, and about these columns."""
+    """What `read` assumed about the whole file, and about these columns.
+
+    A column that the file did not have may have been made from any of its own.
+    """
     by_column = table.attrs.get("column_cautions", {})
-    own = [by_column[name] for name in names if name in by_column]
+    are_as_read = set(names).issubset(table.attrs.get("columns", ()))
+    own = [by_column[name] for name in by_column if name in names or not are_as_read]
     return [*table.attrs.get("cautions", ()), *own]
+
+
+def _codes(coded: Mapping[Factor, Array], table: NamedColumns) -> list[str]:
+    """A note on each x that enters as a number, though the file has a label for all its values."""
+    notes = []
+    for factor, values in coded.items():
+        labels = table.attrs.get("value_labels", {}).get(factor.name, ())
+        if len(labels) > 2 and not factor.levels and np.isin(values, list(labels)).all():
+            notes.append(
+                f"{factor.name} has labelled codes, which are used as numbers. For a dummy per "
+                f"label, pass categorical=[{factor.name!r}]."
+            )
+    return notes
 
 
 def _epsilons(

@@ -99,9 +99,11 @@ def _from_text(name: str, values: Cells, rows: pd.Index) -> Variable:
     words, filled = is_word[codes], ~np.isnan(numbers)[codes]
     is_numeric = filled.sum() >= words.sum() or 2 * is_word.sum() <= len(present)
     first = int(words.argmax())
-    flags = [_flag(cell) for cell in compress(cells, is_word)]
+    flagged = is_word & [cell != ":" for cell in cells]  # Eurostat's mark for a missing value
+    flags = [_flag(cell) for cell in compress(cells, flagged)]
     # "4 cyl" and "6 cyl" are levels, as long as they repeat and no plain number is among them.
-    if all(flags) and (filled.any() or _hardly_repeat(len(present), len(codes))):
+    if flags and all(flags) and (filled.any() or _hardly_repeat(len(present), len(codes))):
+        first = int(flagged[codes].argmax())
         raise _flagged(name, cells[codes[first]], rows[first], flags)
     if is_numeric or any(numeral(str(cell)) for cell in compress(cells, is_word)):
         raise _stray(name, cells[codes[first]], rows[first], words.sum() - 1)
@@ -211,8 +213,8 @@ def _flag(cell: object) -> str:
 def _flagged(name: str, cell: object, row: object, flags: list[str]) -> DataError:
     return DataError(
         f"{name!r} holds numbers with a flag after them: row {row} has {cell!r}, with the flag "
-        f"{_flag(cell)!r}. Look up what it means. To use the numbers as they are, pass "
-        f"flags={sorted(set(flags))} to ols.read."
+        f"{_flag(cell)!r}. Look up what it means: units that differ must first be made one. To use "
+        f"the numbers as they are, pass flags={sorted(set(flags))} to ols.read."
     )
 
 
@@ -220,8 +222,8 @@ def _stray(name: str, cell: object, row: object, others: int) -> DataError:
     more = f" ({others} more cells are not numbers)" if others else ""
     return DataError(
         f"{name!r} holds numbers, but row {row} has {cell!r}{more}. Correct the cell or empty it; "
-        f"ols.read(path, missing=[{str(cell)!r}]) takes it as missing. If the values are "
-        f"categories, pass categorical=[{name!r}]."
+        f"ols.read(path, missing=[{str(cell)!r}]) takes it as missing. If it is an x that "
+        f"holds categories, pass categorical=[{name!r}]."
     )
 
 

@@ -252,7 +252,7 @@ def test_a_sure_total_is_left_out_and_announced(read_text, text):
         TOWNS + "Country,21,175\n",
         TOWNS + "Country,4.1,175\n",
         TOWNS + "Total,30,200\n",
-        TOWNS.replace("C,", "Subtotal,4,30\nC,"),
+        TOWNS.replace("C,", "Subtotal,5,33\nC,"),
     ],
 )
 def test_a_possible_total_is_for_the_user_to_settle(read_text, text):

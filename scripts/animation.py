@@ -31,7 +31,7 @@ def photograph(lab: Lab, widget: Locator, pointer: tuple[float, float]) -> Image
 
 def drag(lab: Lab, widget: Locator, target: Locator, across: int, down: int) -> Iterator[Shot]:
     lab.centre(widget)
-    (x, y), steps = lab.centre(target), 14
+    (x, y), steps = lab.centre(target), 12
     lab.page.mouse.move(x, y)
     lab.page.mouse.down()
     for step in range(steps + 1):
@@ -59,7 +59,7 @@ def main() -> None:
     sheet = Image.new("RGB", (size[0], 3 * size[1]))
     for i, picture in enumerate(pictures[:: len(pictures) // 3]):
         sheet.paste(picture, (0, i * size[1]))
-    palette = sheet.quantize(48, Image.Quantize.MAXCOVERAGE)
+    palette = sheet.quantize(128)
     first, *rest = (p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures)
     first.save(FILM, append_images=rest, save_all=True, duration=[t for _, t in shots], loop=0)
 

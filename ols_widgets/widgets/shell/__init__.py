@@ -6,6 +6,7 @@ The scripts are ES modules. Only jupyter.js knows of Jupyter; another host calls
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 import anywidget
 import traitlets
@@ -24,7 +25,9 @@ def _one_module() -> str:
 
 
 def _as_text(frame: object, _: object) -> str:
-    return json.dumps(frame, ensure_ascii=False, separators=(",", ":"))
+    """JSON, in which NumPy's numbers are written as Python's."""
+    compact: dict[str, Any] = {"ensure_ascii": False, "separators": (",", ":")}
+    return json.dumps(frame, default=lambda number: number.tolist(), **compact)
 
 
 class Shell(anywidget.AnyWidget):

@@ -27,7 +27,7 @@ function wanted({ anchor, offset }, points, half) {
   if (points.length === 1) return [x + offset[0] + SIDES[anchor] * half, y - offset[1]];
   const [right, down] = [x - points[0][0], y - points[0][1]];
   const size = Math.max(Math.abs(right), Math.abs(down)) || 1;
-  return [x + (right / size) * (half + 10), y + (down / size) * 16];
+  return [x + (right / size) * (half + 13), y + (down / size) * 18];
 }
 
 // Gives a function that places one label after another within this box. A label that is in the way

@@ -96,7 +96,8 @@ def _noint_note(fit: Fit) -> str:
     if not math.isfinite(fit.r2):
         return note
     if not fit.has_constant:
-        return f"{note} The book measures y from its mean, and its R² is {fixed(fit.r2, 4)}."
+        book = f"R² (book) measures y from its mean, and is {fixed(fit.r2, 4)}."
+        return f"{note} So its R-square is R² (uncentred). {book}"
     F = inference.variance_lines(fit)[0].F
     return (
         f"{note} But the columns of X combine to a constant, so the fit itself measures y from its "

@@ -28,8 +28,8 @@ def diagnostics(fit: Fit) -> tuple[list[Panel], str]:
     normal = Axis.around("normal quantile", scores), scores
     leverage = Axis.around("leverage h", 0, h), h
     observed = Axis.around(fit.sample.y_name, fit.y), fit.y
-    residual = Axis.around("residual e", fit.e), fit.e
-    studentised = Axis.around("studentised e", student), student
+    residual = Axis.around("residual e", fit.e, margin=0.12), fit.e
+    studentised = Axis.around("studentised e", student, margin=0.12), student
     panels = [
         _panel("Observed against fitted", fitted, observed, "y", 1, named),
         _panel("Residuals: look for a pattern", fitted, residual, "e", 0, named),

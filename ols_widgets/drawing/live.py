@@ -162,7 +162,11 @@ def _ways(handle: Handle, scale: Array, travels: Mapping[str, Travel]) -> list[J
     ways = np.eye(2) if handle.ways is None else np.asarray(handle.ways, dtype=float)
     values = (handle.x, handle.y) if handle.values is None else handle.values
     return [
-        {"name": name, "value": np.nan_to_num(np.asarray(value)).item(), "way": (way * scale).tolist()}
+        {
+            "name": name,
+            "value": np.nan_to_num(np.asarray(value)).item(),
+            "way": (way * scale).tolist(),
+        }
         | (travels[name]._asdict() if name in travels else {})
         for name, way, value in zip(handle.controls, ways, values, strict=True)
         if name

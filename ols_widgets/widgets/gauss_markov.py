@@ -39,7 +39,7 @@ class GaussMarkov(Explorer):
                 "along": controls.slider("Share of D", 1.0, -1, 2, 0.02),
                 "direction": controls.slider("Direction c (°)", 90, 0, 180, 1),
             }
-            | {n: controls.slider(f"Weight, {n} x", w, 0, 10, 0.5) for n, w in THIRDS.items()},
+            | {n: controls.slider(f"{n.capitalize()} x", w, 0, 10, 0.5) for n, w in THIRDS.items()},
             GROUPS,
         )
 

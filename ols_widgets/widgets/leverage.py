@@ -54,12 +54,11 @@ class Leverage(Explorer):
         self._data = self.fit = fit = models.model(data, y, xs, models.TREES)
         i = int(np.where(fit.leverage < 1, fit.leverage, 0).argmax())
         self._others, self._row_name = lru_cache(2)(self._without), models.row_names(fit.sample)
-        x, up = (
-            Axis.around(fit.names[1], fit.X[:, 1], margin=0.7),
-            Axis.around(fit.sample.y_name, fit.y, margin=0.6),
-        )
+        x = Axis.around(fit.names[1], fit.X[:, 1], margin=0.7)
+        up = Axis.around(fit.sample.y_name, fit.y, margin=0.6)
         self._x = Axis.around(x.label, x.ends, margin=0.02)
-        self._y = Axis.around(up.label, up.ends, margin=0.02)
+        net = fit.y - self._others(i, ()).terms
+        self._y = Axis.around(up.label + " less the other terms" * (fit.k > 2), net, margin=0.68)
         sliders = {
             name: controls.slider_through(axis.label, at, axis.ends, at)
             for name, axis, at in (("x", x, fit.X[i, 1]), ("y", up, fit.y[i]))
@@ -135,23 +134,13 @@ class Leverage(Explorer):
             tag("with it", "above left", line(fit.b, across.at(0.24)), "fit", bold=True),
         ]
         if others.fit:
-            marks.insert(
-                0, Line.at(line(others.fit.b, across.ends), "muted", dashed=True, width=1.5)
-            )
-            marks.append(
-                tag("without it", "below right", line(others.fit.b, across.at(0.2)), "muted")
-            )
+            ends, spot = line(others.fit.b, across.ends), line(others.fit.b, across.at(0.2))
+            marks.insert(0, Line.at(ends, "muted", dashed=True, width=1.5))
+            marks.append(tag("without it", "below right", spot, "muted"))
         handle = Handle(x, y, "other", controls=("x", "y"), name="The moved row", rows=[i])
         marks.append(replace(handle, values=(x, fit.y[i]), carries=["residual"]))
-        label = self._y.label + " less the other terms" * (fit.k > 2)
-        up = self._y.holding(rest, label=label) if fit.k == 2 else self._net_axis(others, i, label)
-        return Panel(
-            "One row's pull on the line", across, up, marks, hint="drag any point", share=1.6
-        )
-
-    def _net_axis(self, others: Others, i: int, label: str) -> Axis:
-        reach = Axis(*(self._y.ends - others.terms[i]))
-        return reach.holding(self._data.y - others.terms, label=label)
+        title, up = "One row's pull on the line", self._y.holding(ys)
+        return Panel(title, across, up, marks, hint="drag any point", share=1.6)
 
 
 def _hat_matrix(fit: Fit, rows: Array) -> Panel:

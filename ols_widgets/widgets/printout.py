@@ -49,7 +49,7 @@ class Printout(Explorer):
         report, key = self._report(values["style"]), values["entry"]
         message, sources = explain(self.fit, key, self._printed(values["style"]))
         roles = dict.fromkeys(sources, "source") | {key: "chosen"}
-        return Scene((), message, report.tables, report.notes, roles)
+        return Scene((), message, report.tables, report.notes, roles, height=350)
 
 
 def _entries(report: Report) -> list[tuple[str, str]]:

@@ -86,13 +86,14 @@ def _curves(path: Nested, count: int, constant: bool) -> Panel:
     so_far = np.minimum(np.arange(len(first)), count)
     x = Axis.around("junk columns", 0, len(first) - 1, margin=0.04)
     y = Axis.around("", first, second, margin=0.25)
+    lowest_nearby = second[max(count - len(first) // 5, 0) : count + 1].min()
     marks = [
         rule(x.ends, first[0]),
         Line(so_far, first[so_far], "fit", width=2.5, key="R²"),
         Line(so_far, second[so_far], "other", dashed=True, key="the other"),
         Points(count, second[count], "other", shape="square", size=7),
         tag(names[0], "above", (count, first[count] + y.span / 50), "fit", bold=True),
-        tag(names[1], "below", (count, second[count] - y.span / 100), "other", bold=True),
+        tag(names[1], "below", (count, lowest_nearby - y.span / 100), "other", bold=True),
         Handle(
             count, first[count], "fit", controls=("junk", ""), name="The number of junk columns"
         ),

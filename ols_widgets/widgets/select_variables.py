@@ -126,7 +126,9 @@ class SelectVariables(Explorer):
         centre = means if has_ones else np.zeros(2)
         net = added.x + centre[0], added.y + centre[1]
         x, y = (
-            Axis.around(name, before, margin=0.16).holding(after, label=name + ", net" * bool(rest))
+            Axis.around(name, before, margin=0.16).holding(
+                after, label=name + ", net of the rest" * bool(rest)
+            )
             for name, before, after in zip((d.names[j], d.sample.y_name), raw, net, strict=True)
         )
 
@@ -168,7 +170,7 @@ class SelectVariables(Explorer):
                     tag(f"b = {number(now[0, j], 3)}", "above", (b, level), "fit", key=f"b {j}")
                 )
         marks.append(Points(alone[1:], levels[1:], shape="ring", size=10, label="on its own"))
-        up = Axis(-0.5, len(levels) - 1.3, names=d.names[:0:-1])
+        up = Axis(-0.5, len(levels) - 1.1, names=d.names[:0:-1])
         return Panel("Estimates, with 95% intervals", x, up, marks)
 
 

@@ -121,8 +121,9 @@ class SumOfSquares(Explorer):
 
     def _line(self, surface: Surface, b: Array) -> Panel:
         name = self.fit.sample.y_name + (" less the other terms" if self.fit.k > 2 else "")
-        across = Axis.around(self.fit.names[1], self._real.x, margin=0.18).holding(surface.x)
-        up = Axis.around(name, self._real.y, margin=0.25).holding(surface.y)
+        slid = "" if surface is self._real else ", slid"
+        across = Axis.around(self.fit.names[1] + slid, self._real.x, margin=0.18).holding(surface.x)
+        up = Axis.around(name + slid, self._real.y, margin=0.25).holding(surface.y)
         aspect = SHAPE * across.span / up.span
         x, y = surface.x[self._squared], surface.y[self._squared]
         on_line = surface.line(b, x)

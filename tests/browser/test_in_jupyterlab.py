@@ -236,7 +236,7 @@ CLIPPED = """widget => {
     return faults;
 }"""
 SMALLEST_TEXT = """widget => Math.min(...[...widget.querySelectorAll("*")]
-    .filter(node => node.checkVisibility() && [...node.childNodes].some(child => child.data?.trim()))
+    .filter(node => node.checkVisibility() && [...node.childNodes].some(text => text.data?.trim()))
     .map(node => {
         const { a, b } = node.getScreenCTM?.() ?? { a: 1, b: 0 };
         return parseFloat(getComputedStyle(node).fontSize) * Math.hypot(a, b);

@@ -41,6 +41,7 @@ export function labelPlacer({ left, top, width, height }, dots = []) {
     const level = clamp(goal[1], highest, lowest);
     const tries = [goal[0], 2 * points.at(-1)[0] - goal[0]].flatMap((side, isMirrored) => {
       const x = clamp(side, left + half + 2, left + width - half - 2);
+      if (isMirrored && x !== side) return [];
       const near = taken.filter((other) => Math.abs(other.x - x) < half + other.half + 2);
       return [level, ...near.flatMap(({ y }) => [y - TEXT_HEIGHT, y + TEXT_HEIGHT])]
         .filter((y) => y >= highest && y <= lowest)

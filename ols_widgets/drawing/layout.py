@@ -12,6 +12,7 @@ from ols_widgets.tables import text_width
 
 LETTER = 7.7  # the width of a digit
 MAX_POINTS = 1200
+_PATCHES = 32  # along each axis of a thinned cloud
 Ticks = tuple[tuple[float, str], ...]
 
 
@@ -88,9 +89,6 @@ def thinned(mark: Mark, panel: Panel) -> Mark:
     keep = np.union1d(patches, np.linspace(0, len(x) - 1, MAX_POINTS // 2).astype(int))
     rows = None if mark.rows is None else np.asarray(mark.rows)[keep]
     return replace(mark, x=x[keep], y=y[keep], rows=rows)
-
-
-_PATCHES = 32
 
 
 def _patch(values: Array, axis: Axis) -> Array:

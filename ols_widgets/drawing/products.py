@@ -3,6 +3,7 @@
 Tags tie them together: "old2" and "new2" for column 2 of X and of X*, and "b2" for its coefficient.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -122,7 +123,7 @@ class BasisArrows:
         return float(np.linalg.norm(self._plane(pair).images[:, j]) * self._scales[j])
 
     def _tip(self, pair: Pair, j: int, place: Array) -> Array:
-        size = float(np.linalg.norm(place))
+        size = math.hypot(*place)
         if not size:
             return np.zeros(3)
         power = np.log10(size / self._opening_length(pair, j))

@@ -107,12 +107,11 @@ def received(control: ipywidgets.DOMWidget | None, sent: Any) -> Any:
     A number that was typed comes as text, and is kept exactly. One that was dragged goes to the
     nearest step. A menu's choice comes as the text of its value.
     """
-    if sent is not None and (control is None or isinstance(control, SLIDERS)):
-        if not isinstance(sent, str):
-            return sent if control is None else nearest(control, sent)
+    if isinstance(sent, str) and (control is None or isinstance(control, SLIDERS)):
         value = typed_number(sent)
-        is_whole = value is not None and isinstance(control, ipywidgets.IntSlider)
-        return round(value or 0) if is_whole else value
+        return round(value) if value and isinstance(control, ipywidgets.IntSlider) else value
+    if sent is not None and isinstance(control, SLIDERS):
+        return nearest(control, sent)
     if isinstance(control, ipywidgets.SelectMultiple):
         return tuple(value for value in option_values(control) if str(value) in sent)
     if isinstance(control, ipywidgets.Dropdown):

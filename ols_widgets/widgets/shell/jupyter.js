@@ -4,7 +4,7 @@ import { mount } from "./view.js";
 // JupyterLab would take plain keys for its commands, such as the arrows to change cells. A widget
 // keeps those, and passes on chords such as Ctrl+S and Shift+Enter.
 function shareKeys(el, event) {
-  if (!el.contains(event.target)) return;
+  if (!el.closest(".ols-widget")?.contains(event.target)) return;
   const runsCell = event.key === "Enter" && (event.shiftKey || event.ctrlKey || event.altKey);
   const isOurs = !(event.ctrlKey || event.metaKey || runsCell);
   event.target.toggleAttribute("data-lm-suppress-shortcuts", isOurs);

@@ -40,6 +40,7 @@ export class Plot {
   measure() {
     const { fontSize, fontFamily } = getComputedStyle(this.figure);
     const { clientWidth, clientHeight } = this.svg.parentNode;
+    if (!clientWidth) return; // A notebook may hide or detach a cell that is out of view.
     this.zoom = parseFloat(fontSize) / EM;
     this.font = `${EM}px ${fontFamily}`;
     this.size = [clientWidth / this.zoom, clientHeight / this.zoom];

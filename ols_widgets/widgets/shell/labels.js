@@ -27,7 +27,7 @@ function wanted({ anchor, offset }, points, half) {
   if (points.length === 1) return [x + offset[0] + SIDES[anchor] * half, y - offset[1]];
   const [right, down] = [x - points[0][0], y - points[0][1]];
   const size = Math.max(Math.abs(right), Math.abs(down)) || 1;
-  return [x + (right / size) * (half + 10), y + (down / size) * 16];
+  return [x + (right / size) * (half + 13), y + (down / size) * 18];
 }
 
 // Gives a function that places one label after another within this box. A label that is in the way
@@ -41,6 +41,7 @@ export function labelPlacer({ left, top, width, height }, dots = []) {
     const level = clamp(goal[1], highest, lowest);
     const tries = [goal[0], 2 * points.at(-1)[0] - goal[0]].flatMap((side, isMirrored) => {
       const x = clamp(side, left + half + 2, left + width - half - 2);
+      if (isMirrored && x !== side) return [];
       const near = taken.filter((other) => Math.abs(other.x - x) < half + other.half + 2);
       return [level, ...near.flatMap(({ y }) => [y - TEXT_HEIGHT, y + TEXT_HEIGHT])]
         .filter((y) => y >= highest && y <= lowest)

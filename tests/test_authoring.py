@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import ols_widgets as ols
-from ols_widgets.authoring import Mistake, Value, Working, judge
+from ols_widgets.authoring import Mistake, Points, Value, Working, judge
 from ols_widgets.exercises.markdown import code_in
 
 PAGE = (Path(__file__).parents[1] / "docs" / "authoring.md").read_text(encoding="utf-8")
@@ -124,3 +124,8 @@ def test_an_own_mistake_earns_half_in_an_assignment(trees):
 def test_a_mistake_that_could_never_be_recognised_is_refused(trees, key, slips, message):
     with pytest.raises(ols.DataError, match=message):
         Working(trees.X, trees.y, mistakes=[Mistake(key, "Title", "Message.", slips)])
+
+
+def test_a_colour_in_place_of_a_role_names_the_roles():
+    with pytest.raises(ols.DataError, match=r"one of 'y', 'fit'.* not 'red'"):
+        Points(0, 0, "red")

@@ -73,8 +73,10 @@ def _vocabulary(names: tuple[str, ...], terms: tuple[Term, ...]) -> Vocabulary:
 def _spellings(name: str) -> str:
     """A pattern for a name in any spacing, with ^ for **, and between backticks or not."""
     pieces = re.findall(r"\*\*|\w+|\S", name)
-    loose = r"\s*".join(r"(?:\*\*|\^)" if p in ("**", "^") else re.escape(p) for p in pieces)
-    return f"`{loose}`" if re.fullmatch(_NUMBER, name) else rf"`{loose}`|(?<![\w.]){loose}(?![\w.])"
+    loose = r"[\s`]*".join(r"(?:\*\*|\^)" if p in ("**", "^") else re.escape(p) for p in pieces)
+    if re.fullmatch(_NUMBER, name):
+        return f"`{loose}`"
+    return rf"`?(?<![\w.]){loose}(?![\w.])`?"
 
 
 def _side(python: str, known: Vocabulary, k: int, text: str) -> Array:

@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.drawing.matrices import Equation
+from ols_widgets.errors import DataError
+from ols_widgets.names import listing
 from ols_widgets.tables import Table
 
 # Okabe–Ito hues, darkened for the light theme and lightened for the dark one.
@@ -43,6 +45,10 @@ class Mark:
     opacity: float = 1.0
     key: str = ""
     rows: ArrayLike | None = None
+
+    def __post_init__(self) -> None:
+        if self.role not in PALETTE:
+            raise DataError(f"A mark's role is one of {listing(PALETTE)}, and not {self.role!r}.")
 
     @classmethod
     def at(cls, place: Array | Sequence[Any], role: str = "ink", **style: Any) -> Self:

@@ -48,8 +48,9 @@ _OPERATORS: dict[type, np.ufunc] = {
     ast.Gt: np.greater,
     ast.GtE: np.greater_equal,
 }
+QUOTE = r"""`[^`]+`|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _WORD = re.compile(
-    r"""(?P<other>'[^']*'|"[^"]*"|[\d.]+(?:[eE][-+]?\d+)?)|(?P<power>\^)|`(?P<quoted>[^`]+)`"""
+    rf"(?P<quote>{QUOTE})|(?P<number>[\d.]+(?:[eE][-+]?\d+)?)|(?P<power>\^)"
     r"|(?:np\.|numpy\.|math\.)?(?P<function>[^\W\d][\w.]*\s*\()|(?P<name>[^\W\d][\w.]*)"
 )
 COLUMN, NUMBER, CATEGORIES, IS_LEVEL = "column", "number", "categories", "is level"
@@ -84,6 +85,17 @@ class Expression:
                 yield from argument.sources()
 
 
+def quoted(name: str) -> str:
+    """A column's name as a formula must have it."""
+    if re.fullmatch(r"[^\W\d][\w.]*", name):
+        return name
+    return f"`{name}`" if name and "`" not in name else repr(name)
+
+
+def unquoted(quote: str) -> str:
+    return quote[1:-1] if quote[0] == "`" else ast.literal_eval(quote)
+
+
 def column(table: NamedColumns, name: Hashable) -> Expression:
     label = table.labels[table.find(name)]
     return Expression(str(label), COLUMN, (label,))
@@ -103,7 +115,7 @@ def arithmetic(table: NamedColumns, text: str) -> Expression:
     made = _Reader(table, names).read(tree)
     if not any(made.sources()):
         raise DataError(f"{text} uses no column, so it is the same in every row. Leave it out.")
-    return made if made.label is not None else replace(made, name=text)
+    return made if made.label is not None else replace(made, name=text.replace("`", ""))
 
 
 @lru_cache(256)
@@ -112,10 +124,10 @@ def _parsed(text: str) -> tuple[ast.expr, list[str]]:
     names: list[str] = []
 
     def as_python(word: re.Match[str]) -> str:
-        if name := word["name"] or word["quoted"]:
-            names.append(name)
+        if word["name"] or word[0].startswith("`"):
+            names.append(word[0].strip("`"))
             return f" _{len(names) - 1} "
-        return "**" if word["power"] else word["function"] or word["other"]
+        return "**" if word["power"] else word["function"] or word[0]
 
     try:
         return ast.parse(f"({_WORD.sub(as_python, text)})", mode="eval").body, names
@@ -207,7 +219,7 @@ def _numbers(
         name, first = expression.name, values.names[0]
         raise DataError(
             f"{name!r} holds categories ({listing(values.names, 4)}), which take no arithmetic. "
-            f"Use it as it is, or mark one level, as in I(`{name}` == {first!r})."
+            f"Use it as it is, or mark one level, as in I({quoted(name)} == {first!r})."
         )
     return values
 

@@ -12,11 +12,20 @@ from typing import Any, NamedTuple
 from ols_widgets.core.arrays import MAX_COLUMNS
 from ols_widgets.errors import DataError
 from ols_widgets.model.columns import NamedColumns
-from ols_widgets.model.expressions import Expression, arithmetic, column, power
+from ols_widgets.model.expressions import (
+    QUOTE,
+    Expression,
+    arithmetic,
+    column,
+    power,
+    quoted,
+    unquoted,
+)
 
 Product = tuple[Expression, ...]
 EXAMPLE = '"log(wage) ~ educ + exper + exper**2 + educ:female"'
 _RAISED = {"²": "2", "³": "3"}
+_HIDDEN = re.compile(r"_quote(\d+)_")
 _LONGEST = 5000
 
 
@@ -43,8 +52,7 @@ class Node(NamedTuple):
 
     def __str__(self) -> str:
         if not self.operands:
-            is_plain = self.kind != "name" or re.fullmatch(r"[^\W\d][\w.]*", self.text)
-            return self.text if is_plain else f"`{self.text}`"
+            return quoted(self.text) if self.kind == "name" else self.text
         parts = [f"({part})" if part.operands else str(part) for part in self.operands]
         return f" {self.kind} ".join(parts) if len(parts) > 1 else self.kind + parts[0]
 
@@ -73,15 +81,29 @@ def _sides(text: str) -> tuple[Node, ...]:
     def converted(tree: Any) -> Node:
         if hasattr(tree, "operator"):
             return Node(tree.operator.symbol, tuple(map(converted, tree.args)))
-        return Node(tree.kind.value, text=tree.token)
+        if found := _HIDDEN.fullmatch(tree.token):
+            return Node("name", text=unquoted(quotes[int(found[1])]))
+        return Node(tree.kind.value, text=_HIDDEN.sub(restored, tree.token))
+
+    def hidden(quote: re.Match[str]) -> str:
+        quotes.append(quote[0])
+        return f"_quote{len(quotes) - 1}_"
+
+    def restored(placeholder: re.Match[str]) -> str:
+        return quotes[int(placeholder[1])]
+
+    quotes: list[str] = []  # They are hidden from formulaic, which stumbles on some of their signs.
 
     if len(text) > _LONGEST or text.count("+") > 300:
         raise DataError('The formula is too long. Write "y ~ ." for all columns, or list the xs.')
     try:
-        tree = converted(tokens_to_ast(tokenize(text), DefaultOperatorResolver()))
+        tree = converted(
+            tokens_to_ast(tokenize(re.sub(QUOTE, hidden, text)), DefaultOperatorResolver())
+        )
     except FormulaicError as error:
+        cause = _HIDDEN.sub(restored, str(error).splitlines()[0])
         raise DataError(
-            f"The formula cannot be read: {str(error).splitlines()[0]} Join terms with +, put "
+            f"The formula cannot be read: {cause} Join terms with +, put "
             "arithmetic in I(), as in I(x**-1), and put a name with spaces or signs between "
             "backticks, as in `net pay`."
         ) from None
@@ -136,12 +158,10 @@ class _Expansion:
 
     def _variable(self, node: Node) -> Expression:
         match node:
-            case Node("name", _, name) if name[-1] in _RAISED and name not in self.table.labels:
+            case Node("name", _, name) if name[-1:] in _RAISED and name not in self.table.labels:
                 return power(column(self.table, name[:-1]), _RAISED[name[-1]], name)
             case Node("name", _, name):
                 return column(self.table, name)
-            case Node("value", _, quoted) if quoted[0] in "'\"":
-                return column(self.table, quoted[1:-1])
             case Node("python", _, text):
                 return arithmetic(self.table, text)
             case Node("**" | "^", (Node(_, ()) as base, Node("value", _, exponent))) if (

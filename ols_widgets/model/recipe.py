@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ols_widgets.core.fit import Fit
@@ -19,6 +18,7 @@ from ols_widgets.files.read import read
 from ols_widgets.model.columns import Data, columns_of
 from ols_widgets.model.datasets import dataset_paths, load
 from ols_widgets.model.design import regress
+from ols_widgets.model.expressions import quoted
 from ols_widgets.names import free_name
 
 UNNAMED = "your_table"
@@ -26,7 +26,7 @@ UNNAMED = "your_table"
 
 @dataclass(frozen=True)
 class Source:
-    """A table, and the code that puts a copy of it in a `variable`."""
+    """A table, and any code that is needed to put it in a `variable`."""
 
     data: pd.DataFrame
     code: str
@@ -45,14 +45,22 @@ def given(data: Data, variables: Mapping[str, object]) -> Source:
             if source.data.equals(data):
                 return source
     name = names[0] if names else free_name(UNNAMED, variables, "_")
-    note = "" if names else f"# First set {name} to the table that you gave to the Workbench.\n"
-    copy = free_name(f"{name}_copy", variables, "_")
+    note = "" if names else f"# First set {name} to the table that you gave to the Workbench."
     if isinstance(data, pd.DataFrame):
-        return Source(data.copy(), f"{note}{copy} = {name}.copy()", copy)
-    labels = list(columns_of(data).labels)
-    frame = pd.DataFrame({label: list(data[label]) for label in labels})  # type: ignore[arg-type, index]
-    code = f"{copy} = pd.DataFrame({{name: list({name}[name]) for name in {labels!r}}})"
-    return Source(frame, f"import pandas as pd\n{note}{code}", copy)
+        return Source(data.copy(), note, name)
+    table = columns_of(data)
+    frame = pd.DataFrame(
+        {label: table.values(j) for j, label in enumerate(table.labels)}, table.rows
+    )
+    return Source(frame.infer_objects(), note, name)
+
+
+def from_fit(fit: Fit, variables: Mapping[str, object]) -> Source:
+    """The y and the regressors of a fit, as a table."""
+    name = free_name(UNNAMED, variables, "_")
+    columns = {fit.sample.y_name: fit.y} | dict(zip(fit.names[1:], fit.X.T[1:], strict=True))
+    note = f"# First set {name} to a table of the fit's y and regressors, under these names."
+    return Source(pd.DataFrame(columns, fit.sample.rows), note, name)
 
 
 @dataclass(frozen=True)
@@ -111,44 +119,17 @@ def read_options(typed: str) -> dict[str, Any]:
     return options
 
 
-def fit_and_code(
-    source: Source, y: str, xs: Sequence[str], logs: Sequence[str], squares: Sequence[str]
-) -> tuple[Fit, str]:
-    """A log replaces its variable. A square is added beside it, and is taken after any log."""
-    data, lines = source.data.copy(deep=False), [source.code]
-    labels = {str(label): label for label in data.columns}
+def written(y: str, xs: Sequence[str], logs: Sequence[str], squares: Sequence[str]) -> str:
+    """A formula. A log replaces its variable, and a square stands beside it, after any log."""
 
-    def derive(name: str, values: pd.Series, code: str) -> str:
-        name = free_name(name, labels, "'")
-        data[name], labels[name] = values, name
-        lines.append(f"{source.variable}[{name!r}] = {code}")
-        return name
+    def used(name: str) -> str:
+        return f"log({quoted(name)})" if name in logs else quoted(name)
 
-    def numbers(name: str) -> tuple[pd.Series, str]:
-        return data[labels[name]].astype(
-            float
-        ), f"{source.variable}[{labels[name]!r}].astype(float)"
+    terms = [used(x) + power for x in xs for power in ["", "**2"][: 1 + (x in squares)]]
+    return f"{used(y)} ~ {' + '.join(terms) or 1}"
 
-    used = {}
-    for name in dict.fromkeys([y, *xs]):
-        used[name] = name
-        if name in logs:
-            values, code = numbers(name)
-            if (bad := values <= 0).any():
-                raise DataError(
-                    f"{name} has no log: it is zero or negative in {bad.sum()} rows, "
-                    f"the first being row {bad.idxmax()}."
-                )
-            used[name] = derive(f"log {name}", values.transform(np.log), f"np.log({code})")
-    terms = []
-    for name in xs:
-        terms.append(used[name])
-        if name in squares:
-            values, code = numbers(used[name])
-            square = f"({used[name]})²" if name in logs else f"{name}²"
-            terms.append(derive(square, values**2, f"{code} ** 2"))
-    imports = ["import ols_widgets as ols"]
-    if used.keys() & logs:
-        imports.insert(0, "import numpy as np")
-    lines.append(f"fit = ols.regress({source.variable}, {used[y]!r}, {terms!r})")
-    return regress(data, used[y], terms), "\n".join(imports + lines)
+
+def fit_and_code(source: Source, formula: str) -> tuple[Fit, str]:
+    call = f"fit = ols.regress({source.variable}, {formula!r})"
+    lines = ["import ols_widgets as ols", *source.code.splitlines(), call]
+    return regress(source.data, formula), "\n".join(lines)

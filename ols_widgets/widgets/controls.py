@@ -1,6 +1,7 @@
 """Stock ipywidgets controls, set up the same way for every widget. They hold a widget's state."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -88,7 +89,9 @@ def _on_a_step(control: ipywidgets.DOMWidget, place: float) -> float:
 
 
 def typed_number(typed: str) -> float | None:
-    """A number as people type it, such as −0,5 or 1/1000. None if it is no number."""
+    """A number as people type it, such as −0,5 or 1/1000. None for no number, and for 1,000."""
+    if re.search(r"(?<!\d)[1-9]\d{0,2},\d{3}(?!\d)", typed):
+        return None
     top, _, bottom = typed.replace("−", "-").replace(",", ".").partition("/")
     try:
         value = float(top) / float(bottom or 1)

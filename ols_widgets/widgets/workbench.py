@@ -14,9 +14,9 @@ from ols_widgets.drawing.layout import shorten
 from ols_widgets.drawing.scene import Scene
 from ols_widgets.errors import DataError
 from ols_widgets.model import recipe
-from ols_widgets.model.columns import Data, Name, Names
+from ols_widgets.model.columns import Name, Names
 from ols_widgets.model.datasets import dataset_paths
-from ols_widgets.model.design import design, usable_columns
+from ols_widgets.model.design import design, is_formula, usable_columns
 from ols_widgets.names import listing
 from ols_widgets.printouts.book import book_output
 from ols_widgets.printouts.sas import sas_output
@@ -24,6 +24,7 @@ from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
 from ols_widgets.widgets.controls import Group
+from ols_widgets.widgets.models import Given
 from ols_widgets.widgets.questions import UNANSWERED, read_with_answers
 
 GIVEN, UPLOAD = "your table", "your upload"
@@ -36,10 +37,11 @@ QUESTIONS = [f"question {i}" for i in range(1, 7)]
 READING = ("missing", "options")
 MODEL = ("y", "xs", "logs", "squares")
 MOST_REASONS = 3
+TYPED = "The formula under More controls sets the model. Empty it to choose from menus."
 GROUPS = [
     Group("", ["upload", "data", *QUESTIONS, "y"]),
     Group("", ["xs"]),
-    Group("Transform", ["logs", "squares"], folded=True),
+    Group("Transform", ["logs", "squares", "formula"], folded=True),
     Group("Reading and printing", [*READING, "printout"], folded=True),
 ]
 
@@ -57,10 +59,14 @@ class Workbench(Explorer):
     An upload is saved beside the notebook, and never replaces another file.
     """
 
-    def __init__(
-        self, data: Data | None = None, y: Name | None = None, xs: Names | None = None
-    ) -> None:
-        self._given = None if data is None else recipe.given(data, _callers_variables())
+    def __init__(self, data: Given = None, y: Name | None = None, xs: Names | None = None) -> None:
+        self._given = None
+        if isinstance(data, Fit):
+            fit = models.model(data, y, xs)
+            self._given = recipe.from_fit(fit, _callers_variables())
+            data, y, xs = self._given.data, fit.sample.y_name, fit.names[1:]
+        elif data is not None:
+            self._given = recipe.given(data, _callers_variables())
         self._upload: recipe.Upload | None = None
         self._loaded: Loaded | str = ""  # or why there is no table
         self.fit: Fit | None = None
@@ -75,9 +81,13 @@ class Workbench(Explorer):
             "xs": controls.several("xs"),
             "logs": controls.several("Take logs of"),
             "squares": controls.several("Add squares of"),
+            "formula": controls.text("Or write a formula", "such as: log(y) ~ a + a**2 + a:b"),
         }
         start = self._load({name: control.value for name, control in self.controls.items()})
-        if data is None or y is not None:
+        if xs is None and is_formula(y):
+            models.any_columns(data, y, xs, models.BANK)  # Its faults are raised here.
+            start["formula"] = y
+        elif data is None or y is not None:
             others = [name for name in start["xs"] if name != y]
             chosen = models.columns(data, y, others if data is not None and xs is None else xs)
             start |= {"y": chosen.sample.y_name, "xs": tuple(chosen.terms)}
@@ -89,7 +99,8 @@ class Workbench(Explorer):
         is_upload = values["data"] == UPLOAD
         unasked = [q for q in QUESTIONS if not is_upload or len(self.controls[q].options) < 2]
         no_table = (*MODEL, "printout") if isinstance(self._loaded, str) else ()
-        return (*unasked, *no_table, *(() if is_upload else READING))
+        overruled = MODEL if values["formula"].strip() else ()
+        return (*unasked, *no_table, *overruled, *(() if is_upload else READING))
 
     def follow(self, name: str, values: Values) -> Values:
         if name in MODEL:
@@ -147,17 +158,20 @@ class Workbench(Explorer):
         source, notes = self._loaded
         if values["data"] == UPLOAD and self._upload:
             notes = [_where(self._upload), *notes]
+        if formula := values["formula"].strip():
+            notes = [TYPED, *notes]
         try:
             if values["y"] is None:
                 raise DataError("No column holds numbers that could serve as y.")
-            fit, code = recipe.fit_and_code(source, *(values[name] for name in MODEL))
+            formula = formula or recipe.written(*(values[name] for name in MODEL))
+            fit, code = recipe.fit_and_code(source, formula)
         except DataError as error:
             return Scene((), str(error), [_preview(source.data)], notes, is_error=True)
         printout, call = PRINTOUTS[values["printout"]]
         self.fit, self.code, report = fit, f"{code}\n{call}", printout(fit)
-        panels, influential = diagnostics(fit)
+        (panels, influential), share = diagnostics(fit), summary.r_squared(fit)[-1]
         message = f"{fit.sample.y_name}, fitted on {fit.n:,} rows: {_equation(fit)}. "
-        message += f"R² = {fixed(fit.r2)} and s = {number(fit.s)}. {influential}"
+        message += f"{share.label} = {fixed(share.value)} and s = {number(fit.s)}. {influential}"
         return Scene(
             panels,
             message,
@@ -204,10 +218,10 @@ def _reasons(data: pd.DataFrame, names: list[str]) -> list[str]:
 
 def _equation(fit: Fit) -> str:
     terms = [
-        f"{number(b)} {shorten(name, 110)}"
-        for b, name in zip(fit.b[1:4], fit.names[1:4], strict=True)
+        number(fit.b[j]) + f" {shorten(fit.names[j], 110)}" * (j != fit.ones_column)
+        for j in range(min(fit.k, 4))
     ]
-    return " + ".join([number(fit.b[0]), *terms, *["…"] * (fit.k > 4)]).replace("+ -", "− ")
+    return " + ".join([*terms, *["…"] * (fit.k > 4)]).replace("+ -", "− ")
 
 
 def _where(upload: recipe.Upload) -> str:

@@ -214,7 +214,14 @@ def test_a_widget_opens_with_few_controls_and_has_them_all_somewhere(name):
 
 def test_a_typed_value_is_kept_and_a_dragged_one_goes_to_a_step():
     widget = ols.Rescale()
-    for sent, meant in [("12", 12), ("0,5", 0.5), ("1/8", 0.125), ("twelve", 0.125), (12.3, 13)]:
+    for sent, meant in [
+        ("12", 12),
+        ("0,5", 0.5),
+        ("1/8", 0.125),
+        ("1,000", 0.125),
+        ("twelve", 0.125),
+        (12.3, 13),
+    ]:
         widget.receive({"values": {"EDUC": sent}, "id": sent})
         assert (widget.controls["EDUC"].value, widget._shell.frame["answers"]) == (meant, sent)
     assert nearest(widget.controls["EDUC"], 0.00104) == 0.001

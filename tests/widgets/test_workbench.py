@@ -52,7 +52,7 @@ def test_logs_and_squares(bank):
     assert_allclose(widget.fit.X[:, 2], bank.EDUC**2)
     assert_code_reproduces(widget)
     widget.set({"xs": ("PREVEXP",), "logs": ("PREVEXP",)})
-    assert f"zero or negative in {(bank.PREVEXP == 0).sum()} rows" in widget.scene.message
+    assert f"PREVEXP is 0, nor in {(bank.PREVEXP == 0).sum() - 1} more rows" in widget.scene.message
 
 
 @pytest.mark.parametrize("kind", [pd.DataFrame, polars.DataFrame, dict])
@@ -83,7 +83,7 @@ def test_an_ambiguous_upload_is_settled_in_the_widget():
     widget.set({"y": "DBH", "xs": ("WEIGHT",), "logs": ("DBH",)})
     widget.receive({"values": {"question 1": "second"}})
     assert "sheet='second'" in widget.code
-    assert (widget.fit.sample.y_name, widget.fit.names[1]) == ("log DBH", "WEIGHT")
+    assert (widget.fit.sample.y_name, widget.fit.names[1]) == ("log(DBH)", "WEIGHT")
     widget.reset()
     assert widget.fit.n == 474
 
@@ -162,6 +162,29 @@ def test_a_stray_word_is_named_and_can_be_marked_as_missing():
 def test_a_square_brings_its_column_in_and_leaves_with_it():
     widget = ols.Workbench()
     widget.set({"squares": ("PREVEXP",)})
-    assert widget.fit.names[-2:] == ("PREVEXP", "PREVEXP²")
+    assert widget.fit.names[-2:] == ("PREVEXP", "PREVEXP**2")
     widget.set({"xs": ("EDUC",)})
     assert widget.values["squares"] == ()
+
+
+@pytest.mark.parametrize("name", ["a`b'\"", "pay (in $)", "x²", "yield", "2020", "a~b", " ", "I"])
+def test_the_formula_that_it_writes_takes_any_name(name):
+    x = np.arange(1.0, 9)
+    data = pd.DataFrame({"y": np.sin(x), name: x})
+    widget = ols.Workbench(data, "y", [name])
+    for logs, column in (((), x), ((name,), np.log(x))):
+        widget.set({"logs": logs, "squares": (name,)})
+        assert_allclose(widget.fit.X[:, 1:], np.c_[column, column**2])
+        assert_code_reproduces(widget, data=data)
+
+
+def test_a_formula_can_be_given_or_typed_and_a_fit_too(bank):
+    widget = ols.Workbench(bank, "LOGSAL ~ 0 + EDUC:GENDER")
+    assert widget.fit.names == ("EDUC:GENDER",)
+    assert f"{widget.fit.b[0]:.4g} EDUC:GENDER." in widget.scene.message
+    assert "xs" in widget.idle(widget.values)
+    widget.set({"formula": "LOGSAL ~ EDUC / GENDER"})
+    assert "two readings" in widget.scene.message
+    widget.set({"formula": "LOGSAL ~ EDUC * GENDER"})
+    assert_code_reproduces(widget, bank=bank)
+    assert_allclose(ols.Workbench(widget.fit).fit.b, widget.fit.b)

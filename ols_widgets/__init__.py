@@ -20,15 +20,18 @@ _HOMES = {
     "sas_output": "printouts.sas",
     "compare": "printouts.comparison",
     "exhibit": "printouts.exhibits",
+    "Collinearity": "widgets.collinearity",
     "Covariance": "widgets.covariance",
     "DegreesOfFreedom": "widgets.degrees_of_freedom",
     "GaussMarkov": "widgets.gauss_markov",
     "Leverage": "widgets.leverage",
     "MatrixProduct": "widgets.matrix_product",
+    "PartialOut": "widgets.partial_out",
     "Printout": "widgets.printout",
     "Projection": "widgets.projection",
     "RSquared": "widgets.r_squared",
     "Rescale": "widgets.rescale",
+    "Restrictions": "widgets.restrictions",
     "Sampling": "widgets.sampling",
     "SelectVariables": "widgets.select_variables",
     "SumOfSquares": "widgets.sum_of_squares",
@@ -55,15 +58,18 @@ if TYPE_CHECKING:  # What editors and type checkers see. A test holds it to _HOM
     from ols_widgets.printouts.comparison import compare as compare
     from ols_widgets.printouts.exhibits import exhibit as exhibit
     from ols_widgets.printouts.sas import sas_output as sas_output
+    from ols_widgets.widgets.collinearity import Collinearity as Collinearity
     from ols_widgets.widgets.covariance import Covariance as Covariance
     from ols_widgets.widgets.degrees_of_freedom import DegreesOfFreedom as DegreesOfFreedom
     from ols_widgets.widgets.gauss_markov import GaussMarkov as GaussMarkov
     from ols_widgets.widgets.leverage import Leverage as Leverage
     from ols_widgets.widgets.matrix_product import MatrixProduct as MatrixProduct
+    from ols_widgets.widgets.partial_out import PartialOut as PartialOut
     from ols_widgets.widgets.printout import Printout as Printout
     from ols_widgets.widgets.projection import Projection as Projection
     from ols_widgets.widgets.r_squared import RSquared as RSquared
     from ols_widgets.widgets.rescale import Rescale as Rescale
+    from ols_widgets.widgets.restrictions import Restrictions as Restrictions
     from ols_widgets.widgets.sampling import Sampling as Sampling
     from ols_widgets.widgets.select_variables import SelectVariables as SelectVariables
     from ols_widgets.widgets.sum_of_squares import SumOfSquares as SumOfSquares

@@ -16,6 +16,12 @@ def _fingerprint(notebook: bytes) -> str:
     return hashlib.sha256(json.dumps(["".join(c["source"]) for c in cells]).encode()).hexdigest()
 
 
+def are_unread(folder: Path) -> bool:
+    """Whether no chapter in `folder` has yet been run or edited, and saved."""
+    chapters = shipped("notebooks").glob("*.ipynb")
+    return all((folder / path.name).read_bytes() == path.read_bytes() for path in chapters)
+
+
 def copy_chapters(folder: Path) -> tuple[list[str], list[str]]:
     """Copy the chapters that `folder` lacks. Return their names, and those with a newer version."""
     folder.mkdir(parents=True, exist_ok=True)

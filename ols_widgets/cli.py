@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ols_widgets.chapters import copy_chapters
+from ols_widgets.chapters import are_unread, copy_chapters
 from ols_widgets.errors import DataError
 from ols_widgets.grading.commands import add_commands
 
@@ -33,7 +33,7 @@ def start(words: Sequence[str]) -> int:
     settled = " ".join(options)
     if "root_dir" not in settled and "--notebook-dir" not in settled:
         options.append(f"--ServerApp.root_dir={folder}")
-    if FIRST in copied and "default_url" not in settled:
+    if are_unread(folder) and "default_url" not in settled:
         options.append(f"--LabApp.default_url=/lab/tree/{FIRST}")
     LabApp.launch_instance(options)
     return 0

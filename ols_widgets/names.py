@@ -1,5 +1,6 @@
 """Users' names and labels: comparing them, tidying them, listing them, and finding a free one."""
 
+import re
 import unicodedata
 from collections.abc import Container, Iterable
 
@@ -29,3 +30,10 @@ def free_name(wanted: str, taken: Container[str], suffix: str) -> str:
     while wanted in taken:
         wanted += suffix
     return wanted
+
+
+def spelling(term: str) -> str:
+    """One spelling for a term that has several, such as I(x^2), x**2 and x²."""
+    term = re.sub(r"\b(np|numpy|math)\.", "", term).replace("^", "**").replace(" ", "")
+    term = re.sub(r"\bln\(", "log(", term).replace("²", "**2").replace("³", "**3")
+    return re.sub(r"\bI\(([\w.]+\*\*[\d.]+)\)", r"\1", term)

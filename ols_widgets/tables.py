@@ -32,6 +32,11 @@ def probability(value: float) -> str:
     return "<0.0001" if value < 1e-4 else fixed(value, 4)
 
 
+def p_equals(value: float) -> str:
+    """A p-value in a sentence."""
+    return f"p = {probability(value)}".replace("= <", "< ")
+
+
 def fitted(value: float, width: int) -> str:
     """As many digits as fit in `width` characters, the way SAS prints a matrix."""
     if not math.isfinite(value):

@@ -77,9 +77,26 @@ TOURS = [
     (9, "Covariance", {}, "0.95 89.7"),
     (9, "Covariance", {"Predict at x": 6.2, "Centring": 0}, "17.8"),
     (10, "Workbench", {"Data": "trees", "y": "WEIGHT", "xs": ["DBH"]}, "0.906"),
+    (11, "Restrictions", {}, "0.947 0.3440"),
+    (11, "Restrictions", {"WATERTEMP": True}, "140.29 6.67 0.0073"),
+    (11, "Restrictions", {"WATERTEMP": True, "Claim, as a share of b": 0.3}, "0.0630"),
+    (12, "PartialOut", {"Step": 2}, "53.0%"),
+    (12, "PartialOut", {"Step": 3}, "0.0231 73.56 14.89"),
+    (12, "PartialOut", {"Step": 4, "forget to clear x": True}, "0.0122"),
+    (12, "Collinearity", {"Correlation": 0.98}, "25.3 0.71 0.14"),
+    (12, "Collinearity", {"Correlation": 0.98, "Rows, n": 1000}, "0.16"),
+    (13, "Sampling", {"Break": "equal variances (3)"}, "77.6%"),
+    (13, "Sampling", {"Break": "equal variances (3)", "robust": True}, "94.8%"),
+    (13, "Sampling", {"Break": "equal variances (3)", "robust": True, "Rows, n": 25}, "86.8%"),
+    (13, "Sampling", {"Break": "no correlation (4)", "robust": True}, "65.8%"),
+    (13, "Sampling", {"Break": "the model (6): omit a variable", "robust": True}, "48.7%"),
 ]
 # Decimals that come from the sources or from mental arithmetic, and not from an output.
-NOT_COMPUTED = {8: {"0.04", "9.1", "11.3", "59.78296", "3.10"}, 9: {"3.5", "0.043", "2.5"}}
+NOT_COMPUTED = {
+    8: {"0.04", "9.1", "11.3", "59.78296", "3.10"},
+    9: {"3.5", "0.043", "2.5"},
+    11: {"97.5", "0.05"},
+}
 
 each_chapter = pytest.mark.parametrize("chapter", PATHS)
 
@@ -101,8 +118,8 @@ def code(chapter):
     return [cell.source for cell in cells(chapter, "code")]
 
 
-def test_there_are_eleven_chapters():
-    assert list(PATHS) == list(range(11))
+def test_there_are_fourteen_chapters():
+    assert list(PATHS) == list(range(14))
 
 
 @each_chapter
@@ -272,6 +289,13 @@ def test_every_decimal_in_the_text_is_in_a_cell_an_output_or_a_tour(chapter):
         )
     }
     assert unsupported <= NOT_COMPUTED.get(chapter, set())
+
+
+def test_the_listing_for_statsmodels_gives_the_studys_figures(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    ols.load("engel").to_csv("engel.csv", index=False)
+    exec(re.search(r"```python\n(.*?)```", prose(13), re.DOTALL)[1], {})
+    assert re.search(r"log\(income\) +0\.8559 +0\.026 ", capsys.readouterr().out)
 
 
 def test_the_guide_links_every_chapter_and_names_real_headings():

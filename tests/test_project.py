@@ -32,7 +32,7 @@ def test_the_wheel_holds_the_course_and_no_solutions(tmp_path):
     expected |= {"py.typed", "widgets/shell/shell.css"}
     expected |= {f"widgets/shell/{name}.js" for name in SCRIPTS}
     assert {name for name in files if not name.endswith(".py")} == expected
-    assert len([name for name in files if name.endswith(".ipynb")]) == 11
+    assert len([name for name in files if name.endswith(".ipynb")]) == 14
     assert not any(b"BEGIN SOLUTION" in path.read_bytes() for path in site.rglob("*.ipynb"))
     assert list(site.glob("*.data/data/etc/jupyter/jupyter_server_config.d/ols_widgets.json"))
 

@@ -50,6 +50,17 @@ def test_options_reach_jupyterlab(words, folder, tmp_path, monkeypatch):
     assert not any("token" in option for option in launched)
 
 
+def test_the_first_chapter_opens_until_the_student_has_saved_some_work(tmp_path, monkeypatch):
+    launched = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launched.append)
+    for has_worked in (False, False, True):
+        if has_worked:
+            (tmp_path / "04_geometry.ipynb").write_text("my work")
+        cli.main(["start", str(tmp_path)])
+        assert (FIRST in " ".join(launched[-1])) != has_worked
+
+
 def test_a_file_in_place_of_the_folder_is_named(tmp_path, capsys):
     (tmp_path / "taken").touch()
     assert cli.main(["start", str(tmp_path / "taken")]) == 1

@@ -31,6 +31,13 @@ def f_tail(F: float, df_above: int, df_below: int) -> float:
     return float(fdtrc(df_above, df_below, F))
 
 
+def critical_f(level: float, df_above: int, df_below: int) -> float:
+    """The value that an F-distributed variable stays below with this chance."""
+    from scipy.special import fdtri
+
+    return float(fdtri(df_above, df_below, level))
+
+
 def joint_radius(level: float, df: int) -> float:
     """The radius of the confidence ellipse for two coefficients, √(2 F(2, df))."""
     return float(np.sqrt(df * ((1 - level) ** (-2 / df) - 1)))
@@ -45,6 +52,12 @@ def normal_scores(n: int) -> Array:
 
 def normal_density(x: Array, sd: float) -> Array:
     return np.exp(-0.5 * (x / sd) ** 2) / (sd * math.sqrt(2 * math.pi))
+
+
+def f_density(x: Array, df_above: int, df_below: int) -> Array:
+    a, b, scaled = df_above / 2, df_below / 2, x * df_above / df_below
+    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    return np.exp(a * np.log(scaled) - (a + b) * np.log1p(scaled) - log_beta) / x
 
 
 def chi_squared_density(x: Array, df: int) -> Array:

@@ -12,10 +12,11 @@ import numpy as np
 from ols_widgets.core.arrays import Array
 from ols_widgets.core.sample import Term
 from ols_widgets.errors import DataError
-from ols_widgets.names import listing
+from ols_widgets.names import listing, spelling
 
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _CONSTANTS = ("const", "Intercept", "INTERCEP")
+_SIGNS = {"**": r"(?:\*\*|\^)", "^": r"(?:\*\*|\^)", ":": "[:#]"}
 _ADVICE = 'Write linear equations, as in "a = 0, b + 2*c = 1".'
 
 
@@ -40,10 +41,15 @@ def equations(text: str, names: tuple[str, ...], terms: tuple[Term, ...]) -> tup
     python = re.sub(rf"(?<![\w.])({_NUMBER}) +_", r"\1*_", python)
     if re.search(r"[<>≤≥≠]|!=", python):
         raise DataError(f"A restriction is an equation, and no inequality. {_ADVICE}")
-    if unknown := re.findall(r"(?<![\w.])(?!_\d|and\b)[^\W\d][\w.]*", python):
+    if unknown := re.findall(r"(?<![\w.])(?!_\d|and\b)[^\W\d][\w.]*(?:\[.*?\])?", python):
         raise DataError(
             f"The fit has no coefficient called {unknown[0]!r}. It has {listing(names, 20)}."
+            + " A base level has none, so write 0 for it." * ("[" in unknown[0])
         )
+    if sign := re.search(r"[^\w\s.+\-*/()=,;&]", python):
+        raise DataError(f"The fit has no coefficient with {sign[0]} in that place. {_ADVICE}")
+    python = re.sub(r"(?<=\d) +(?=_\d)|(?<=\)) *(?=\()", ", ", python)  # As Stata lists them.
+    python = re.sub(r"\(([^()]*=[^()]*)\)", r"\1", python)
     if re.search(r"\d,\d", python):
         raise DataError("Write decimals with a point, and put a space after a comma.")
     rows = []
@@ -64,19 +70,27 @@ def _vocabulary(names: tuple[str, ...], terms: tuple[Term, ...]) -> Vocabulary:
     if "constant" in names:
         meanings = dict.fromkeys(_CONSTANTS, (names.index("constant"),))
     own = {term.name: term.columns for term in terms} | {name: (j,) for j, name in enumerate(names)}
-    meanings |= {":".join(name.split(":")[::-1]): columns for name, columns in own.items()} | own
+    meanings |= {other: own[name] for name in own for other in _other_spellings(name)} | own
     longest_first = sorted(filter(str.strip, meanings), key=len, reverse=True)
-    pattern = re.compile("|".join(f"({_spellings(name)})" for name in longest_first), re.IGNORECASE)
+    pattern = re.compile("|".join(f"({_pattern(name)})" for name in longest_first), re.IGNORECASE)
     return Vocabulary(pattern, longest_first, [meanings[name] for name in longest_first])
 
 
-def _spellings(name: str) -> str:
-    """A pattern for a name in any spacing, with ^ for **, and between backticks or not."""
+def _other_spellings(name: str) -> list[str]:
+    usual = spelling(name)
+    others = [usual, ":".join(usual.split(":")[::-1]), f"I({usual})", f"C({usual})"]
+    if usual.startswith("log("):
+        others += [f"np.{usual}", usual.replace("log", "ln", 1)]
+    return others
+
+
+def _pattern(name: str) -> str:
+    """A pattern for a name in any spacing, with ^ for ** and # for :, in backticks or not."""
     pieces = re.findall(r"\*\*|\w+|\S", name)
-    loose = r"[\s`]*".join(r"(?:\*\*|\^)" if p in ("**", "^") else re.escape(p) for p in pieces)
+    loose = r"[\s`]*".join(_SIGNS.get(piece, re.escape(piece)) for piece in pieces)
     if re.fullmatch(_NUMBER, name):
         return f"`{loose}`"
-    return rf"`?(?<![\w.]){loose}(?![\w.])`?"
+    return rf"`?(?<![\w.]){loose}(?![\w.\[])`?"
 
 
 def _side(python: str, known: Vocabulary, k: int, text: str) -> Array:

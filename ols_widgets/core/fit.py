@@ -108,7 +108,7 @@ class Fit(Estimates):
         """The diagnostic plots, with the residuals against each regressor, or against `xs`."""
         from ols_widgets.drawing.diagnostics import diagnostic_figure
 
-        return diagnostic_figure(self, [xs] if isinstance(xs, str) else xs)
+        return diagnostic_figure(self, [xs] if isinstance(xs, str | int) else xs)
 
     def combination(self, c: ArrayLike | Mapping[str, float]) -> Combination:
         """c'b and its standard error. c is k weights, or a dict of weights by name."""

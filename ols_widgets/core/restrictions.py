@@ -13,7 +13,7 @@ from ols_widgets.core.estimates import Estimates
 from ols_widgets.core.inference import Variance
 from ols_widgets.core.labelled import weights
 from ols_widgets.errors import DataError
-from ols_widgets.tables import UNDEFINED, Report, Table, number, probability
+from ols_widgets.tables import UNDEFINED, Report, Table, number, p_equals
 
 _OUTSIDE = 1e-9  # the squared sine of an angle that counts as none
 
@@ -49,8 +49,7 @@ class FTest:
             how = f"F = (the rise in e'e / q) / s² = {parts} = {result}"
         claim = "The restriction is" if q == 1 else "Taken together, the restrictions are"
         verdict = "rejected" if self.p < 0.05 else "not rejected"
-        p = f"p = {probability(self.p)}".replace("= <", "< ")
-        return Report([table], [how, f"{p}. {claim} {verdict} at the 5% level."])
+        return Report([table], [how, f"{p_equals(self.p)}. {claim} {verdict} at the 5% level."])
 
     def __repr__(self) -> str:
         return self.report().text()
@@ -157,13 +156,13 @@ def _same_rows(fit: Estimates, small: Estimates) -> Array | slice:
             return slice(None)
         if ours.is_unique and theirs.is_unique and ours.isin(theirs).all():
             return theirs.get_indexer(ours)
-    encodings = [f.sample.encode for f in (fit, small) if f.sample.encode]
-    variables = list(dict.fromkeys(name for encoding in encodings for name in encoding.variables))
-    how = f", as in data = data.dropna(subset={variables!r})" if variables else ""
+    how = "Fit both to the same rows, and compare groups with products, as in g * (a + b)."
+    if ours is not None and theirs is not None and theirs.is_unique and ours.isin(theirs).all():
+        how = "Fit the smaller model to the larger one's rows, data.loc[larger.sample.rows]."
     raise DataError(
         f"The two fits have different rows ({fit.n:,} and {small.n:,}), so their sums of squares "
-        f"cannot be compared. Fit both to the same rows{how}. Or name the restrictions in words, "
-        'as in test("a = 0, b = 0"), which needs no second fit.'
+        f"cannot be compared. {how} Or name the restrictions in words, as in "
+        'test("a = 0, b = 0"), which needs no second fit.'
     )
 
 

@@ -24,10 +24,9 @@ class Term(NamedTuple):
 
 
 class Encoding(Protocol):
-    """Turns new data into rows of X and their labels. `variables` are the columns that it needs."""
+    """Turns new data into rows of X and their labels."""
 
     terms: list[Term]
-    variables: tuple[str, ...]
 
     def __call__(self, new: object) -> tuple[Array, RowLabels]: ...
 

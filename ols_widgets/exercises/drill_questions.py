@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class Question:
-    """A question on a catalogue quantity, or on its `entry` "j" or "row".
+    """A question on a catalogue quantity, or on its `entry` "i", "j", "slope" (j − 1) or "row".
 
     `working` is Python that gets the answer from the printout. `hides` lists the cells to blank.
     """
@@ -165,5 +165,44 @@ SAS = (
         "use (3.23), with the MSE for σ² and the hat diagonal for hᵢ.",
         "<s2> * (1 - <h:{row}>)",
         entry="row",
+    ),
+)
+
+TESTS = (
+    Question(
+        "What is F for the claim that `{xi}` and `{xj}` both have the coefficient 0?",
+        "F",
+        "divide the rise in e'e by the number of restrictions, and then by the MSE.",
+        "(<restricted_ss> - <residual_ss>) / 2 / <s2>",
+        ("F", "F_p"),
+    ),
+    Question(
+        "What is the two-sided p-value of `{xi}`?",
+        "p",
+        "`scipy.stats.t.sf(t, df)` is the chance of exceeding t, which is one tail.",
+        "2 * stats.t.sf(abs(<b:{i}> / <se:{i}>), <error_df>)",
+        ("p:{i}",),
+        "i",
+    ),
+    Question(
+        "What are the two limits of the 95 per cent interval for the coefficient of `{xj}`?",
+        "confidence_intervals",
+        "`scipy.stats.t.ppf(0.975, df)` says how many standard errors to go each way.",
+        "[<b:{j}> + sign * stats.t.ppf(0.975, <error_df>) * <se:{j}> for sign in (-1, 1)]",
+        entry="j",
+    ),
+    Question(
+        "What is the VIF of `{xj}`?",
+        "vif",
+        "it comes from the R² of `{xj}` on the other regressors, and not from the model's.",
+        "1 / (1 - <auxiliary_r2>)",
+        entry="slope",
+    ),
+    Question(
+        "What is the t-value of `{xj}` with White's standard error?",
+        "robust_t",
+        "the estimate stays. Its standard error is the root of White's variance.",
+        "<b:{j}> / <robust_variance> ** 0.5",
+        entry="j",
     ),
 )

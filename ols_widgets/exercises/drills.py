@@ -9,29 +9,35 @@ import numpy as np
 from ols_widgets.core.fit import Fit
 from ols_widgets.errors import DataError
 from ols_widgets.exercises.answers import Computed
-from ols_widgets.exercises.drill_questions import BOOK, SAS, Question
+from ols_widgets.exercises.drill_questions import BOOK, SAS, TESTS, Question
 from ols_widgets.exercises.made_up import small_study
 from ols_widgets.exercises.sheet import Exercise
 from ols_widgets.exercises.working import Working
 from ols_widgets.printouts.book import book_output
 from ols_widgets.printouts.sas import sas_output
-from ols_widgets.tables import Keyed, Report, Table
+from ols_widgets.tables import Keyed, Report, Table, fitted
 
 _CELL = re.compile(r"<([\w:]+)>")
 _ROWS_SHOWN = 4
 # Wider tables wrap in a narrow notebook. For the same reason a SAS drill has k = 3.
 _COLUMNS_SHOWN = 6
-_STYLES = {"book": ("A printout in the book's style", BOOK), "sas": ("A SAS printout", SAS)}
+_STYLES = {
+    "book": ("A printout in the book's style", BOOK),
+    "sas": ("A SAS printout", SAS),
+    "tests": ("Tests and intervals", TESTS),
+}
 
 
 def drill(style: str = "book", seed: int | None = None) -> Exercise:
-    """Three questions on a "book" or "sas" printout. Without a seed, each call has new numbers.
+    """Three questions on a "book" or "sas" printout, or on "tests". Without a seed, it is new.
 
     Display it in one cell, and call its `.check(first, second, third)` in another.
     """
     style = str(style).lower()
     if style not in _STYLES:
-        raise DataError(f'A drill is on a "book" or a "sas" printout, not {style!r}.')
+        raise DataError(
+            f'A drill is on a "book" or a "sas" printout, or on "tests", not {style!r}.'
+        )
     if seed is None:
         seed = int(np.random.default_rng().integers(10**9))
     if not isinstance(seed, int | np.integer) or seed < 0:
@@ -41,14 +47,17 @@ def drill(style: str = "book", seed: int | None = None) -> Exercise:
     fit = small_study(random, 3 if style == "sas" else int(random.integers(3, 5)))
     i, j = sorted(random.choice(range(1, fit.k), 2, replace=False).tolist())
     row = int(random.integers(_ROWS_SHOWN))
-    places = {"i": i, "j": j, "row": row, "k": fit.k, "obs": row + 1}
+    places = {"i": i, "j": j, "slope": j - 1, "row": row, "k": fit.k, "obs": row + 1}
     words = places | {"xi": fit.names[i], "xj": fit.names[j], "y": fit.sample.y_name}
     questions = _choose([question.about(words) for question in pool], random)
 
     # The book's last panel repeats figures that a question may hide.
     tables = book_output(fit).tables[:4] if style == "book" else sas_output(fit, _ROWS_SHOWN).tables
     always_shown = tables[2:] if style == "book" else []
-    working = Working(fit.X, fit.y, c=np.eye(fit.k)[i] - np.eye(fit.k)[j])
+    units = np.eye(fit.k)
+    working = Working(fit.X, fit.y, c=units[i] - units[j], R=units[[i, j]], r=[0, 0])
+    if style == "tests":
+        tables = [*tables[2:], _other_fits(fit, working, i, j)]
     named = dict(zip(("first", "second", "third"), questions, strict=True))
     return Exercise(
         title=f"{title} (seed {seed})",
@@ -61,6 +70,17 @@ def drill(style: str = "book", seed: int | None = None) -> Exercise:
         },
         kind="Drill",
     )
+
+
+def _other_fits(fit: Fit, working: Working, i: int, j: int) -> Table:
+    xi, xj = fit.names[i], fit.names[j]
+    figures = {
+        "restricted_ss": (f"SSE without {xi} and {xj}", working["restricted_ss"]),
+        "auxiliary_r2": (f"R-square of {xj} on the others", working["auxiliary_r2"][j - 1]),
+        "robust_variance": (f"White's variance for {xj}", working["robust_cov"][j, j]),
+    }
+    rows = [(label, Keyed(fitted(x, 11), key, x)) for key, (label, x) in figures.items()]
+    return Table("From Other Runs", (), rows)
 
 
 def _printout(tables: Sequence[Table], always: Sequence[Table], questions: list[Question]) -> str:
@@ -86,7 +106,8 @@ def _solution(questions: Mapping[str, Question], printed: Mapping[str, str]) -> 
     """Each question's working, with the numbers as they are printed."""
     code = "\n".join(f"my_{name} = {question.working}" for name, question in questions.items())
     filled = _CELL.sub(lambda found: printed[found[1]], code)
-    return f"```python\n{filled}\n```"
+    imports = "from scipy import stats\n\n" * ("stats." in filled)
+    return f"```python\n{imports}{filled}\n```"
 
 
 def _needed(questions: list[Question]) -> set[str]:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ols_widgets.core.arrays import Array
-from ols_widgets.core.distributions import critical_t
+from ols_widgets.core.distributions import critical_t, f_tail, two_sided_p
 
 Formula = Callable[..., Any]
 
@@ -23,6 +23,8 @@ INPUTS = {
     "c": "the k weights in c'b",
     "trial": "k trial coefficients",
     "x_new": "a new row of X",
+    "R": "the q×k matrix in the claim Rβ = r",
+    "r": "the q values in the claim Rβ = r",
     "log_y": "True if y is a natural logarithm",
     "log_columns": "the positions of the columns of X that are natural logarithms",
 }
@@ -57,6 +59,15 @@ def _variation(values: Array) -> float:
 
 def _diagonal_size(matrix: Array) -> Array:
     return np.sqrt(np.abs(np.outer(np.diag(matrix), np.diag(matrix))))
+
+
+def _rise(R: Array, gaps: Array, xtx_inv: Array) -> float:
+    """What Rβ = r adds to e'e, where `gaps` is Rb − r."""
+    return float(gaps @ np.linalg.solve(R @ xtx_inv @ R.T, gaps))
+
+
+def _sandwich(bread: Array, weighted: Array) -> Array:
+    return bread @ weighted.T @ weighted @ bread
 
 
 QUANTITIES: dict[str, Quantity] = {
@@ -114,6 +125,54 @@ QUANTITIES: dict[str, Quantity] = {
     "confidence_intervals": Quantity(
         "the confidence intervals, a row of two limits per coefficient",
         lambda b, se, critical_t: _interval(b, critical_t * se),
+    ),
+    "p": Quantity("the two-sided p-values", lambda t, df: two_sided_p(t, df)),
+    "q": Quantity("the number of restrictions q", lambda R: len(R)),
+    "restricted_ss": Quantity(
+        "e'e under the restrictions",
+        lambda residual_ss, R, r, b, xtx_inv: residual_ss + _rise(R, R @ b - r, xtx_inv),
+    ),
+    "F": Quantity(
+        "the F statistic of the restrictions",
+        lambda restricted_ss, residual_ss, q, s2: (restricted_ss - residual_ss) / q / s2,
+    ),
+    "F_p": Quantity("the p-value of F", lambda F, q, df: f_tail(F, q, df)),
+    "mean_se": Quantity(
+        "the standard error of the fitted mean at a new row",
+        lambda x_new, cov: np.sqrt(x_new @ cov @ x_new),
+    ),
+    "observation_se": Quantity(
+        "the standard error in predicting one new observation",
+        lambda mean_se, s2: np.sqrt(s2 + mean_se**2),
+    ),
+    "mean_interval": Quantity(
+        "the interval for the mean at a new row",
+        lambda prediction, critical_t, mean_se: _interval(prediction, critical_t * mean_se),
+    ),
+    "observation_interval": Quantity(
+        "the interval for one new observation",
+        lambda prediction, critical_t, observation_se: _interval(
+            prediction, critical_t * observation_se
+        ),
+    ),
+    "auxiliary_r2": Quantity(
+        "the R² of each column after the ones, regressed on the others",
+        lambda X, xtx_inv: 1 - 1 / (len(X) * X.var(axis=0) * np.diag(xtx_inv))[1:],
+        lambda: 1,
+    ),
+    "vif": Quantity(
+        "the VIF of each column after the ones", lambda auxiliary_r2: 1 / (1 - auxiliary_r2)
+    ),
+    "robust_cov": Quantity(
+        "White's covariance matrix of b, HC1",
+        lambda xtx_inv, X, e, n, df: _sandwich(xtx_inv, X * np.reshape(e, (n, 1))) * n / df,
+        lambda robust_cov: _diagonal_size(robust_cov),
+    ),
+    "robust_se": Quantity(
+        "White's standard errors, HC1", lambda robust_cov: np.sqrt(np.diag(robust_cov))
+    ),
+    "robust_t": Quantity(
+        "the t-values with White's standard errors", lambda b, robust_se: b / robust_se
     ),
     "b_correlation": Quantity(
         "the correlation matrix of b", lambda cov: cov / _diagonal_size(cov), one_unit=True

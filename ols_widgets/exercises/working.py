@@ -156,11 +156,13 @@ def _require_known(name: str) -> None:
 
 
 def _plain(name: str, value: Any) -> Any:
-    if name in ("n", "k", "df", "log_y", "log_columns"):
+    if name in ("n", "k", "df", "q", "log_y", "log_columns"):
         return value
     array = np.asarray(value, dtype=float)
     if name == "X":
         return array[:, None] if array.ndim == 1 else array
-    if name in ("y", "b", "c", "trial", "x_new", "xty", "se") and array.size in array.shape:
+    if name == "R":
+        return np.atleast_2d(array)
+    if name in ("y", "b", "c", "r", "trial", "x_new", "xty", "se") and array.size in array.shape:
         return array.ravel()
     return array[()]  # A plain number, if it has no axes.

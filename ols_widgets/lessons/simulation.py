@@ -19,19 +19,31 @@ _BATCH = 1000
 
 
 class Replications(NamedTuple):
-    """b − β (k × samples) and s² (samples)."""
+    """b − β (k × samples), s² (samples), and the estimated variances of b (k × samples)."""
 
     errors: Array
     s2: Array
+    variances: Array
 
 
-def replicate(fit: Fit, disturbances: Array) -> Replications:
+def replicate(fit: Fit, disturbances: Array, is_robust: bool = False) -> Replications:
     """Fit y = Xβ + ε for every column ε of an n × samples array, whatever β is."""
     Qt, T = fit.basis.Qt, fit.basis.T
     coordinates = Qt.astype(disturbances.dtype) @ disturbances
     residual_ss = np.einsum("ij,ij->j", disturbances, disturbances) - (coordinates**2).sum(axis=0)
     s2 = np.maximum(residual_ss, 0).astype(float) / (fit.n - fit.k)
-    return Replications(T @ coordinates, s2)
+    if is_robust:
+        return Replications(T @ coordinates, s2, _robust_variances(fit, disturbances))
+    return Replications(T @ coordinates, s2, np.outer(fit.xtx_inv.diagonal(), s2))
+
+
+def _robust_variances(fit: Fit, disturbances: Array) -> Array:
+    """White's variance (HC1) of each coefficient in every such sample, k × samples."""
+    Qt = fit.basis.Qt.astype(disturbances.dtype)
+    residuals = disturbances - Qt.T @ (Qt @ disturbances)
+    sizes = np.linalg.norm(fit.basis.T, axis=1, keepdims=True)
+    weights = (fit.basis.T / sizes).astype(disturbances.dtype) @ Qt  # (X'X)⁻¹X', at length 1
+    return (weights**2 @ residuals**2) * sizes**2 * (fit.n / (fit.n - fit.k))
 
 
 @lru_cache(maxsize=10)
@@ -67,11 +79,14 @@ class Experiment:
 
     The fault is "none", "mean", "heteroskedastic", "correlated", "omitted" or "heavy", and is
     tied to column j, which is not the constant. `sd` is what (3.19) claims for b;
-    `bias`, `true_sd` and `expected_s2` are exact under the fault.
+    `bias`, `true_sd` and `expected_s2` are exact under the fault. If it `is_robust`, the intervals
+    use White's variances.
     """
 
-    def __init__(self, design: Fit, sigma: float, fault: str, j: int) -> None:
-        self.design, self.sigma, self.fault = design, sigma, fault
+    def __init__(
+        self, design: Fit, sigma: float, fault: str, j: int, is_robust: bool = False
+    ) -> None:
+        self.design, self.sigma, self.fault, self.is_robust = design, sigma, fault, is_robust
         self._x = (design.X[:, j] - design.X[:, j].mean()) / design.X[:, j].std()
         self.is_dummy = len(np.unique(self._x)) == 2  # Then |x| may be the same in every row.
         self._W = design.basis.T @ design.basis.Qt  # (X'X)⁻¹X'
@@ -115,14 +130,18 @@ class Experiment:
         return self.sigma * np.linalg.norm(self._W @ self._L, axis=1)
 
     @cached_property
+    def _sources(self) -> Replications:
+        """The columns of L, and μ, as samples. Their squares add up to the expected squares."""
+        return replicate(self.design, np.column_stack([self._L, self._mean]), self.is_robust)
+
+    @property
     def expected_s2(self) -> float:
         """σ² (tr(L'ML) + μ'Mμ) / (n − k)."""
-        sources = np.column_stack([self._L, self._mean])
-        return self.sigma**2 * float(replicate(self.design, sources).s2.sum())
+        return self.sigma**2 * float(self._sources.s2.sum())
 
     def expected_coverage(self, j: int) -> float:
-        """About how often the 95% interval holds βⱼ, taking b as normal and s² at its mean."""
-        margin = 1.959964 * self.sd[j] * math.sqrt(self.expected_s2) / self.sigma
+        """About how often the 95% interval holds βⱼ, with b normal and its s.e.² at its mean."""
+        margin = 1.959964 * self.sigma * math.sqrt(self._sources.variances[j].sum())
         error = NormalDist(self.bias[j], self.true_sd[j])
         return error.cdf(margin) - error.cdf(-margin)
 
@@ -133,7 +152,7 @@ class Experiment:
             z = z * z * z / math.sqrt(15)  # The cube of a standard normal has variance 15.
         if self._mean.any():
             z = z + self._mean.astype(z.dtype)[:, None]
-        return replicate(self.design, z)
+        return replicate(self.design, z, self.is_robust)
 
     def run(self, samples: int, seed: int) -> Replications:
         """The first `samples` of this seed's samples."""
@@ -142,14 +161,14 @@ class Experiment:
         needed = math.ceil(samples / _BATCH)
         for batch in range(len(self._batches), needed):
             self._batches.append(self._batch(seed, batch))
-        errors = np.hstack([batch.errors for batch in self._batches[:needed]])
-        s2 = np.hstack([batch.s2 for batch in self._batches[:needed]])
-        return Replications(self.sigma * errors[:, :samples], self.sigma**2 * s2[:samples])
+        by_field = zip(*self._batches[:needed], strict=True)
+        errors, s2, variances = (np.hstack(parts)[..., :samples] for parts in by_field)
+        return Replications(self.sigma * errors, self.sigma**2 * s2, self.sigma**2 * variances)
 
     def margins(self, run: Replications, j: int) -> Array:
         """Half the width of each sample's 95% interval for βⱼ."""
         critical = critical_t(0.95, self.design.n - self.design.k)
-        return critical * np.sqrt(run.s2 * self.design.xtx_inv[j, j])
+        return critical * np.sqrt(run.variances[j])
 
     def coverage(self, run: Replications, j: int) -> float:
         """The share of those intervals that hold βⱼ."""

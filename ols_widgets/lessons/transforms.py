@@ -1,5 +1,6 @@
 """Replacing X by XA (section 3.1.3). Column 0 of X is the constant throughout."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -40,6 +41,19 @@ def adjusted(fit: Fit, A: Array, j: int, other: int, mix: float, shift: float) -
 def refit(fit: Fit, A: Array) -> Fit:
     """A new regression of y on XA. It raises CollinearityError if A is singular."""
     return Fit((A.T @ fit.X.T).T, fit.y, fit.names, replace(fit.sample, encode=None))
+
+
+def near_zero(fit: Fit) -> Fit:
+    """The fit itself or, if its first regressor is far from zero, with that column shifted."""
+    x = fit.X[:, 1]
+    if abs(x.mean()) < 8 * x.std():
+        return fit
+    origin = round(float(x.mean()), -math.floor(math.log10(4 * x.std())))
+    X, names = fit.X.copy(), list(fit.names)
+    X[:, 1] -= origin
+    names[1] += f" {'−' if origin > 0 else '+'} {abs(origin):.15g}"
+    note = f"{fit.names[1]} lies far from zero, so it enters as {names[1]}. Only b₁ changes."
+    return Fit(X, fit.y, names, replace(fit.sample, encode=None, notes=(*fit.sample.notes, note)))
 
 
 def inverse(A: Array) -> Array:

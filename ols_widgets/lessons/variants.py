@@ -44,6 +44,18 @@ def without_row(fit: Fit, i: int) -> Fit:
     return Fit(np.delete(fit.X, i, axis=0), np.delete(fit.y, i), fit.names)
 
 
+def simple_slopes(X: Array, y: Array) -> Array:
+    """The slope of y on each column alone, with a constant. NaN for a column that does not vary."""
+    centred = X - X.mean(axis=0)
+    variation = (centred * centred).sum(axis=0)
+    return (y - y.mean()) @ centred / np.where(variation > 0, variation, np.nan)
+
+
+def partial_residuals(fit: Fit, j: int) -> Array:
+    """Each y as it would be with all regressors but column j at their means."""
+    return partial_line(fit, j, fit.X[:, j]) + fit.e
+
+
 def partial_line(fit: Fit, j: int, x: Array, means: Array | None = None) -> Array:
     """The fitted values as column j takes the values x, with the others at their means."""
     means = fit.X.mean(axis=0) if means is None else means

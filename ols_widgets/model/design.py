@@ -11,7 +11,7 @@ from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit
 from ols_widgets.core.sample import Sample
 from ols_widgets.core.solver.precision import EPSILON, epsilon_of
-from ols_widgets.errors import DataError
+from ols_widgets.errors import CollinearityError, DataError
 from ols_widgets.model.columns import Data, Name, NamedColumns, Names, columns_of
 from ols_widgets.model.complete import complete_rows, shown_levels
 from ols_widgets.model.expressions import CATEGORIES, Expression, column, evaluate
@@ -29,6 +29,10 @@ from ols_widgets.model.variables import (
 from ols_widgets.names import listing
 
 MOST_CELLS = 200_000_000
+_ONE_DUMMY = (
+    "A formula takes a term's dummies together. To do without one, write out the others, as in "
+    'I(region == "North"):age.'
+)
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,13 @@ def regress(
     """
     if more_xs:
         _check_constant([constant, *more_xs], xs)
-    return design(data, y, xs, constant, categorical=categorical, base=base).fit()
+    made = design(data, y, xs, constant, categorical=categorical, base=base)
+    try:
+        return made.fit()
+    except CollinearityError as error:
+        if is_formula(y) and "[" in str(error):
+            error.args = (f"{error} {_ONE_DUMMY}",)
+        raise
 
 
 def design(
@@ -99,7 +109,11 @@ def design(
             replace(factor, base=factor.place(bases[x.label])) if x.label in bases else factor
         )
         coded[factors[x]] = values
-    levelled = [source for source in sources if isinstance(sources[source], Levels)]
+    levelled = {
+        source: factors.get(source) or _with_levels(source, values, table)
+        for source, values in sources.items()
+        if isinstance(values, Levels)
+    }
     encoder = Encoder(formula, factors, levelled, [factors[x] for x in factors if x.label in bases])
     if len(rows) * len(encoder.names) > MOST_CELLS:
         raise DataError(
@@ -192,8 +206,11 @@ def _factor(
     values = values.occurring()
     is_chosen = x.operation == CATEGORIES or x.label in chosen
     check_levels(x.name, values.names, len(values.codes), is_chosen)
-    shown = shown_levels(x.name, values.names, table)
-    return Factor(x, tuple(values.names), tuple(shown)), values.codes
+    return _with_levels(x, values, table), values.codes
+
+
+def _with_levels(x: Expression, values: Levels, table: NamedColumns) -> Factor:
+    return Factor(x, tuple(values.names), tuple(shown_levels(x.name, values.names, table)))
 
 
 def _cautions(table: NamedColumns, names: list[str]) -> list[str]:

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from ols_widgets.core.arrays import Array
+from ols_widgets.core.solver.precision import EPSILON, epsilon_of
 from ols_widgets.errors import DataError
 from ols_widgets.model.columns import NamedColumns
 from ols_widgets.model.variables import Levels, Variable, as_levels, level_name
@@ -65,7 +66,7 @@ class Expression:
     """
 
     name: str = field(compare=False)
-    operation: str | np.ufunc
+    operation: str | Callable[..., Any]
     arguments: tuple[Any, ...]
 
     @property
@@ -158,13 +159,18 @@ class _Reader:
             case ast.Call(ast.Name(function), [inside], []) if function in FUNCTIONS:
                 return self._applied(node, FUNCTIONS[function], inside)
             case ast.Compare(left, [ast.Eq() | ast.NotEq() as sign], [ast.Constant(str(level))]):
-                arguments = categories(self.read(left)), level_name(level)
+                arguments = self._with_level(self.read(left), level_name(level))
                 is_level = Expression(self._spelt(node), IS_LEVEL, arguments)
                 if isinstance(sign, ast.Eq):
                     return is_level
                 return Expression(is_level.name, np.logical_not, (is_level,))
+            case ast.Compare(_, _, [ast.Constant(str())]):
+                raise DataError(
+                    f"{self._spelt(node)} puts text in order, but text is only equal or not. Add "
+                    "a column of true and false to the data first."
+                )
             case ast.Compare(left, [sign], [right]) if type(sign) in _OPERATORS:
-                return self._applied(node, _OPERATORS[type(sign)], left, right)
+                return self._compared(self._applied(node, _OPERATORS[type(sign)], left, right))
             case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
                 return self._applied(node, _OPERATORS[type(sign)], left, right)
             case ast.UnaryOp(sign, inside) if type(sign) in _OPERATORS:
@@ -182,6 +188,21 @@ class _Reader:
 
     def _applied(self, node: ast.expr, function: np.ufunc, *parts: ast.expr) -> Expression:
         return Expression(self._spelt(node), function, tuple(map(self.read, parts)))
+
+    def _with_level(self, inside: Expression, level: str) -> tuple[Expression, str]:
+        if inside.label is not None:
+            known = as_levels(inside.name, self.table.values(self.table.find(inside.label))).names
+            if level not in known:
+                raise DataError(f"{inside.name!r} is never {level!r}. It is {listing(known, 20)}.")
+        return categories(inside), level
+
+    def _compared(self, comparison: Expression) -> Expression:
+        """Both sides in float32 if a column is, where 3.3 is stored as 3.29999995."""
+        labels = [source.label for source in comparison.sources()]
+        if all(epsilon_of(self.table.values(self.table.find(x)).dtype) == EPSILON for x in labels):
+            return comparison
+        sides = (Expression(side.name, np.float32, (side,)) for side in comparison.arguments)
+        return replace(comparison, arguments=tuple(sides))
 
     def _spelt(self, node: ast.expr) -> str:
         return re.sub(r"\b_(\d+)\b", lambda found: self.names[int(found[1])], ast.unparse(node))
@@ -203,9 +224,9 @@ def evaluate(
         assert isinstance(levels, Levels)
         return np.array([*(name == others[0] for name in levels.names), 0], float)[levels.codes]
     arguments = [_numbers(argument, sources, rows) for argument in expression.arguments]
-    function: Callable[..., Array] = expression.operation  # type: ignore[assignment]
+    assert callable(expression.operation)
     with np.errstate(all="ignore"):
-        values = function(*arguments).astype(float, copy=False)
+        values = expression.operation(*arguments).astype(float, copy=False)
     if not np.isfinite(values).all():
         _refuse_undefined(expression, arguments, values, rows)
     return values

@@ -97,9 +97,8 @@ def _sides(text: str) -> tuple[Node, ...]:
     if len(text) > _LONGEST or text.count("+") > 300:
         raise DataError('The formula is too long. Write "y ~ ." for all columns, or list the xs.')
     try:
-        tree = converted(
-            tokens_to_ast(tokenize(re.sub(QUOTE, hidden, text)), DefaultOperatorResolver())
-        )
+        tokens = list(tokenize(re.sub(QUOTE, hidden, text)))
+        tree = converted(tokens_to_ast(tokens, DefaultOperatorResolver()))
     except FormulaicError as error:
         cause = _HIDDEN.sub(restored, str(error).splitlines()[0])
         raise DataError(
@@ -107,6 +106,11 @@ def _sides(text: str) -> tuple[Node, ...]:
             "arithmetic in I(), as in I(x**-1), and put a name with spaces or signs between "
             "backticks, as in `net pay`."
         ) from None
+    if re.search(r"\n-\n1\n\)(?!\n(\*\*|\^))", "\n".join(token.token for token in tokens)):
+        raise DataError(
+            "A - 1 in brackets has two readings. Write I(x - 1) to subtract 1 from x, or end the "
+            "formula in - 1 to have no constant."
+        )
     if tree.kind != "~" or len(tree.operands) != 2:
         raise DataError(f"A formula has y, then ~, and then the terms, as in {EXAMPLE}.")
     return tree.operands
@@ -149,7 +153,7 @@ class _Expansion:
             case Node("value", _, ".") if self.y:
                 used = {source.label for source in self.y.sources()}
                 return [(column(self.table, x),) for x in self.table.labels if x not in used]
-            case Node("/", (left, right)) if right.kind != "value":
+            case Node("/", (left, right)) if "value" not in (left.kind, right.kind):
                 raise DataError(
                     f"{node} has two readings. Write I({node}) for the ratio, or "
                     f"{left} + ({left}):({right}) for one nested in the other."
@@ -176,12 +180,15 @@ class _Expansion:
                     f"{node} has two readings. Write I({node}) for the square of the sum, or list "
                     "the variables and their products, as in a + b + a:b."
                 )
+            case Node("value", _, "."):
+                raise DataError("The dot stands for many columns. List those that are meant here.")
             case Node("value", _, text):
                 raise DataError(
                     f"The number {text} is no term. Put arithmetic in I(), as in I(2 * x) or "
                     f"I((x - 3)**2). If it is a column's name, write `{text}`."
                 )
-        raise DataError(f"{node} is no term. If it is arithmetic, write I({node}).")
+        arithmetic_meant = str(node).replace(" : ", " * ")
+        raise DataError(f"{node} is no term. If it is arithmetic, write I({arithmetic_meant}).")
 
 
 def _distinct(terms: list[Product]) -> list[Product]:

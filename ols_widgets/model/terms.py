@@ -22,7 +22,7 @@ class Encoder:
     """What a model remembers of its constant, variables and levels.
 
     `products` has, for each column of X after the constant, its factors and the level of each.
-    `levelled` are the sources that hold levels, and `based` the factors with a base that the user
+    `levelled` has the sources that hold levels, and `based` the factors with a base that the user
     chose, which then has no dummy even in a model without a constant.
     """
 
@@ -30,7 +30,7 @@ class Encoder:
         self,
         formula: Formula,
         factors: Mapping[Expression, Factor],
-        levelled: Collection[Expression],
+        levelled: Mapping[Expression, Factor],
         based: Collection[Factor],
     ) -> None:
         self.constant, self.factors, self._levelled = formula.constant, factors, levelled
@@ -73,7 +73,7 @@ class Encoder:
         for factor in (factor for factor in self.factors.values() if factor.levels):
             if factor in self._with_base:
                 notes.append(f"The base level of {factor.name} is {factor.shown[factor.base]}.")
-            elif factor.name in alone:
+            elif factor.name in alone and not self.constant:
                 notes.append(
                     f"{factor.name} has a dummy for every level, in place of the constant."
                 )
@@ -116,7 +116,9 @@ class Encoder:
     def _read(self, source: Expression, data: NamedColumns) -> Variable:
         cells = data.values(data.find(source.name))
         if source in self._levelled:
-            return as_levels(source.name, cells)
+            levels = as_levels(source.name, cells)
+            self._levelled[source].coded(levels)  # It refuses a level that the sample lacks.
+            return levels
         numbers = variable(source.name, cells, data.rows)
         if isinstance(numbers, Levels):
             raise DataError(

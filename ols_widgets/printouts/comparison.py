@@ -9,6 +9,7 @@ import numpy as np
 
 from ols_widgets.core.fit import Fit
 from ols_widgets.errors import DataError
+from ols_widgets.names import spelling
 from ols_widgets.tables import Table, fixed, number
 
 LEVELS = (0.1, 0.05, 0.01)
@@ -19,6 +20,7 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}"}
     | {"²": "$^2$", "³": "$^3$", "−": "$-$", "×": r"$\times$", "`": r"\`{}", "-": "-{}"}
+    | {"≤": r"$\le$", "≥": r"$\ge$", "≠": r"$\ne$"}
     | {"[": "{[}", "*": "{*}"}  # After \\, these two would start its arguments.
 )
 Rows = Sequence[Sequence[str]]
@@ -112,7 +114,7 @@ def _coefficients(models: list[Fit]) -> Rows:
     for column, fit in enumerate(models, 1):
         seen: list[object] = []
         for name, b, se, p in zip(fit.names, fit.b, fit.se, fit.p, strict=True):
-            parts = tuple(sorted(name.replace("^", "**").replace("np.", "").split(":")))
+            parts = tuple(sorted(spelling(name).split(":")))
             key = parts, seen.count(parts)
             seen.append(parts)
             blank = [""] * len(models)
@@ -130,8 +132,8 @@ def _cautions(models: list[Fit], titles: list[str]) -> list[str]:
             "The fits are on different rows, so a difference between them may come from the rows "
             "and not from the model."
         )
-    if len({fit.sample.y_name for fit in models}) > 1:
-        notes.append("The fits explain different variables, so R² and s cannot be compared.")
+    if not all(_have_same_y(first, fit) for fit in models):
+        notes.append("The fits have different values of y, so R² and s cannot be compared.")
     if uncentred := [t for t, fit in zip(titles, models, strict=True) if not fit.has_constant]:
         notes.append(f"With no constant, R² is the uncentred one in {', '.join(uncentred)}.")
     return notes
@@ -141,10 +143,14 @@ def _have_same_rows(first: Fit, second: Fit) -> bool:
     if first.n != second.n:
         return False
     ours, theirs = first.sample.rows, second.sample.rows
-    if ours is not None and theirs is not None and not ours.isin(theirs).all():
-        return False
-    is_same_y = first.sample.y_name == second.sample.y_name and first.has_rows and second.has_rows
-    return not is_same_y or np.array_equal(np.sort(first.y), np.sort(second.y))
+    return ours is None or theirs is None or bool(ours.isin(theirs).all())
+
+
+def _have_same_y(first: Fit, second: Fit) -> bool:
+    """By its values where the rows allow, and otherwise by its name."""
+    if first.has_rows and second.has_rows and _have_same_rows(first, second):
+        return np.allclose(np.sort(first.y), np.sort(second.y), rtol=1e-9, atol=0)
+    return spelling(first.sample.y_name) == spelling(second.sample.y_name)
 
 
 def _own_notes(models: list[Fit], titles: list[str]) -> list[str]:

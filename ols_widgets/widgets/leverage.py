@@ -37,12 +37,10 @@ Placed = tuple[tuple[int, tuple[float, float]], ...]  # rows, each with its new 
 class Others(NamedTuple):
     """The rows that are not being moved.
 
-    `fit` is None if they cannot determine b. `terms` is what the regressors after the first add
-    to each y, from their means. `shown` has the rows to show in H, in order of x.
+    `fit` is None if they cannot determine b. `shown` has the rows to show in H, in order of x.
     """
 
     fit: Fit | None
-    terms: Array
     shown: Array
 
 
@@ -56,7 +54,7 @@ class Leverage(Explorer):
         x = Axis.around(fit.names[1], fit.X[:, 1], margin=0.7)
         up = Axis.around(fit.sample.y_name, fit.y, margin=0.6)
         self._x = Axis.around(x.label, x.ends, margin=0.02)
-        net = fit.y - self._others(i, ()).terms
+        self._means, net = fit.X.mean(axis=0), variants.partial_residuals(fit, 1)
         self._y = Axis.around(up.label + " less the other terms" * (fit.k > 2), net, margin=0.68)
         sliders = {
             name: controls.slider_through(axis.label, at, axis.ends, at)
@@ -81,10 +79,9 @@ class Leverage(Explorer):
             rest = variants.without_row(whole, i)
         except DataError:
             rest = None
-        X = whole.X[:, 2:]
         order = np.argsort(whole.X[:, 1], kind="stable")
         shown = variants.spread_out(order[order != i], SHOWN - 1)
-        return Others(rest, (X - X.mean(axis=0)) @ (rest or whole).b[2:], shown)
+        return Others(rest, shown)
 
     def draw(self, values: Values) -> Scene:
         i = int(values["row"])
@@ -99,7 +96,8 @@ class Leverage(Explorer):
             f"{number(fit.k / fit.n, 2)}: raise its y by 1, and its fitted value rises by hᵢ. "
         )
         if others.fit:
-            message += f"It moves the slope from {number(others.fit.b[1])} to {number(fit.b[1])}."
+            without, within = number(others.fit.b[1]), number(fit.b[1])
+            message += f"Including it moves the slope from {without} to {within}."
         else:
             message += "The other rows alone cannot determine b."
         figures = {
@@ -112,16 +110,18 @@ class Leverage(Explorer):
         }
         table = Table("", ("", *figures), [(name, *figures.values())], [i])
         panels = [self._scatter(fit, i, others), _hat_matrix(fit, np.append(others.shown, i))]
-        return Scene(panels, message, [table], fit.notes, row_name=self._row_name)
+        alone = f"Only {fit.names[1]} and y move. Any other column stays, even one made from them."
+        notes = [*fit.notes, *[alone] * (fit.k > 2)]
+        return Scene(panels, message, [table], notes, row_name=self._row_name)
 
     def _scatter(self, fit: Fit, i: int, others: Others) -> Panel:
-        """Each y less its other terms, so that a gap from a line is a residual of that fit."""
-        xs, ys, across = fit.X[:, 1], fit.y - others.terms, self._x
+        """Each y less its other terms, so that its gap from the line is its residual."""
+        xs, ys, across = fit.X[:, 1], variants.partial_residuals(fit, 1), self._x
         x, y, foot = xs[i], ys[i], ys[i] - fit.e[i]
 
         def line(b: Array, at: Array | float) -> Array:
-            """The fit for row i, as its x takes these values."""
-            return np.array([at, fit.X[i] @ b - others.terms[i] + b[1] * (at - x)])
+            """The fit as x takes these values, with the other regressors at their means."""
+            return np.array([at, self._means @ b + b[1] * (at - self._means[1])])
 
         side = "left" if fit.e[i] * fit.b[1] > 0 else "right"
         rest = np.where(np.arange(fit.n) == i, np.nan, ys)

@@ -106,7 +106,7 @@ def _sentence(fit: Fit, view: projection.View, values: Values, names: tuple[str,
         ]
     if values["a1"] or values["a2"]:
         tried = number(view.distance_squared)
-        parts.append(f"The trial point Xa is further from y: its squared distance is {tried}.")
+        parts.append(f"The trial point Xa is further away, at a squared distance of {tried}.")
     else:
         parts.append("The trial point is now ŷ itself, and no point of the plane is nearer to y.")
     if values["basis"]:

@@ -40,7 +40,7 @@ FAULTS = {
 }
 GROUPS = [
     Group("The world", ["fault", "n"]),
-    Group("The simulation", ["samples", "again"]),
+    Group("The simulation", ["samples", "again", "robust"]),
     Group("The coefficients to watch", ["x", "other"], folded=True),
 ]
 
@@ -51,7 +51,7 @@ class Sampling(Explorer):
     def __init__(self, data: Given = None, y: Name | None = None, xs: Names | None = None) -> None:
         self.fit = fit = models.noisy_model(data, y, xs, models.BANK)
         rows = lru_cache(8)(lambda n: simulation.fewer_rows(fit, n))
-        self._experiment = lru_cache(6)(lambda n, fault, j: Experiment(rows(n), fit.s, fault, j))
+        self._experiment = lru_cache(6)(lambda n, *settings: Experiment(rows(n), fit.s, *settings))
         most = min(fit.n, MOST_ROWS)
         sizes = [*(n for n in (10, 25, 100) if fit.k + 1 < n < most), most]
         settings = {
@@ -61,6 +61,7 @@ class Sampling(Explorer):
             "other": controls.column_menu("Paired with", fit.names, 0),
             "n": controls.menu("Rows, n", sizes, len(sizes) - 1),
             "again": controls.button("Draw again"),
+            "robust": controls.toggle("robust", False),
         }
         super().__init__(settings, GROUPS)
 
@@ -74,7 +75,7 @@ class Sampling(Explorer):
         if values["other"] == j:
             pair[1] = 0
             notes.append(f"{names[j]} cannot be paired with itself, so the constant is shown.")
-        world = self._experiment(values["n"], values["fault"], j)
+        world = self._experiment(values["n"], values["fault"], j, values["robust"])
         run = world.run(values["samples"], values["again"])
         b = beta[:, None] + run.errors
         x, y = (
@@ -96,10 +97,11 @@ class Sampling(Explorer):
             _histogram(b[j], beta[j], world.sd[j], x),
             _intervals(world, run, j, beta[j], x),
         ]
+        kind = "robust 95%" if world.is_robust else "95%"
         message = (
             f"{_diagnosis(world, j, names[j])} Over {values['samples']:,} samples it averages "
             f"{number(b[j].mean(), 3)} against β = {number(beta[j], 3)}, and "
-            f"{fixed(100 * world.coverage(run, j), 1)}% of the 95% intervals cover β."
+            f"{fixed(100 * world.coverage(run, j), 1)}% of the {kind} intervals cover β."
         )
         rows = [row for i in pair for row in _results(world, run, i, beta[i], names[i])]
         off = world.expected_s2 / world.sigma**2 - 1
@@ -135,7 +137,7 @@ def _results(
     world: Experiment, run: Replications, j: int, beta: float, name: str
 ) -> list[Sequence[str]]:
     errors, sd, seen = run.errors[j], world.sd[j], run.errors[j].std(ddof=1)
-    is_exact = world.fault in ("none", "mean") and not world.bias[j]
+    is_exact = world.fault in ("none", "mean") and not (world.bias[j] or world.is_robust)
     missed = 0.0 if is_exact else max(abs(world.expected_coverage(j) - 0.95), 1e-6)
     cover_chance = 2 * math.sqrt(0.95 * 0.05 / len(errors))
     sd_chance = _chance((errors - errors.mean()) ** 2) / (2 * seen)

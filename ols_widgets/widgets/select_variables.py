@@ -55,6 +55,7 @@ class SelectVariables(Explorer):
         for columns in d.terms.values():
             with suppress(DataError):
                 self._simple[:, columns] = self._estimates((0, *columns))[:, columns]
+        self._raw_slopes = variants.simple_slopes(d.X, d.y)
         self._shown: list[tuple[int, ...]] = []  # the previous and the latest model that had a fit
         self.fit: Fit | None = None
         plot = controls.column_menu("Added variable", d.names, 1, first=1)
@@ -92,8 +93,9 @@ class SelectVariables(Explorer):
             self._shown = [*self._shown[-1:], keep]
         before = self._shown[0] if len(self._shown) == 2 else ()
         now, then = self._estimates(keep), self._estimates(before)[0]
-        added = variants.added_variable(d.X, d.y, j, [i for i in keep if i != j])
-        held = [d.names[i] for i in keep if i not in (0, j)]
+        own = next(columns for columns in d.terms.values() if j in columns)  # They enter together.
+        added = variants.added_variable(d.X, d.y, j, sorted({*keep, *own} - {j}))
+        held = [d.names[i] for i in keep if i and i not in own]
         rest = " and ".join(held) if len(held) < 3 else f"{len(held)} other columns"
 
         message = self._sentence(j, added.slope, j in keep, rest)
@@ -106,7 +108,10 @@ class SelectVariables(Explorer):
             Table("Coefficients", ("", "b", "95% interval", "previous", "on its own"), rows),
             _quality(fit, self._model(before) if before else None),
         ]
-        panels = [self._added(added, j, rest, 0 in keep), self._coefficients(now)]
+        panels = [
+            self._added(added, j, rest or "its other levels" * (len(own) > 1), 0 in keep),
+            self._coefficients(now),
+        ]
         height = max(320, 60 + 17 * len(d.names))
         return Scene(panels, message, tables, fit.notes, height=height, row_name=self._row_name)
 
@@ -137,7 +142,7 @@ class SelectVariables(Explorer):
         def line(through: Array, slope: float, at: Array | float) -> Array:
             return np.array([at, through[1] + slope * (at - through[0])])
 
-        alone, has_moved = self._simple[0, j], bool(rest) or not has_ones
+        alone, has_moved = self._raw_slopes[j], bool(rest) or not has_ones
         marks: list[Mark] = [
             Points(*raw, "muted", size=3, opacity=0.25 * has_moved, key="raw"),
             Line.at(line(means, alone, x.ends), width=1, dashed=True, opacity=1.0 * has_moved),
@@ -148,7 +153,7 @@ class SelectVariables(Explorer):
         marks.append(tag(slope, "below right", end, "fit", bold=True))
         if has_moved:
             end = line(means, alone, x.at(0.14))
-            marks.append(tag(f"on its own {number(alone, 3)}", "below right", end, "muted"))
+            marks.append(tag(f"at first {number(alone, 3)}", "below right", end, "muted"))
         title = f"Holding fixed {rest}" if rest else "Holding nothing fixed"
         return Panel(title, x, y, marks, share=1.25)
 

@@ -19,6 +19,7 @@ from ols_widgets.drawing.scene import (
     outlines,
     tag,
 )
+from ols_widgets.lessons import transforms
 from ols_widgets.lessons.surface import Surface, collinearity
 from ols_widgets.lessons.variants import spread_out
 from ols_widgets.model.columns import Name, Names
@@ -34,15 +35,18 @@ GROUPS = [Group("Your line", ["b1", "b2", "minimum"]), Group("The data", ["colli
 
 
 class SumOfSquares(Explorer):
-    """Move the constant b₁ and the first slope b₂. Other coefficients stay at their best."""
+    """Move the constant b₁ and the first slope b₂. Other coefficients stay at their best.
+
+    An x that lies far from zero, such as the year, is measured from a round number near it.
+    """
 
     def __init__(self, data: Given = None, y: Name | None = None, xs: Names | None = None) -> None:
-        self.fit = fit = models.model(data, y, xs, models.TREES)
+        self.fit = fit = transforms.near_zero(models.model(data, y, xs, models.TREES))
         self._real = real = Surface(fit)
         self._own = min(round(collinearity(fit), 2), 0.99)
         height = float(real.y.std()) or 1.0
         lever = max(2, 1.25 * abs(real.x.mean()) / real.x.std())  # A tilt moves b₁ this much more.
-        self._reach = reach = height * np.array([min(lever, 50), 1 / real.x.std()])
+        self._reach = reach = height * np.array([lever, 1 / real.x.std()])
         self._squared = spread_out(np.arange(fit.n), 60)
         self._rings = fit.n * (height * np.arange(1, 15) / 3) ** 2
         slope = fit.b[1] - 0.55 * reach[1]

@@ -166,7 +166,8 @@ class Workbench(Explorer):
             formula = formula or recipe.written(*(values[name] for name in MODEL))
             fit, code = recipe.fit_and_code(source, formula)
         except DataError as error:
-            return Scene((), str(error), [_preview(source.data)], notes, is_error=True)
+            notes = [note for note in notes if note != str(error)]
+            return Scene((), _advised(error, values), [_preview(source.data)], notes, is_error=True)
         printout, call = PRINTOUTS[values["printout"]]
         self.fit, self.code, report = fit, f"{code}\n{call}", printout(fit)
         (panels, influential), share = diagnostics(fit), summary.r_squared(fit)[-1]
@@ -190,6 +191,16 @@ def _callers_variables() -> Mapping[str, object]:
     while frame and frame.f_globals.get("__name__") == __name__:
         frame = frame.f_back
     return {**frame.f_globals, **frame.f_locals} if frame else {}
+
+
+def _advised(error: DataError, values: Values) -> str:
+    """A message, with the place in the widget for each argument that it offers."""
+    places = {"categorical=": "write a formula with C(name) for categories"}
+    if values["data"] == UPLOAD:
+        places = {"missing=": "type the cell under Marks for a missing value"} | places
+        places |= dict.fromkeys(["flags=", "rename="], "type that argument under Read options")
+    ways = [place for argument, place in places.items() if argument in str(error)]
+    return str(error) + f" Here, open More controls and {', or '.join(ways)}." * bool(ways)
 
 
 def _in_step(name: str, values: Values) -> dict[str, tuple[str, ...]]:

@@ -65,6 +65,8 @@ def test_all_that_follows_from_the_covariance(kind):
         ("g[N] = g[s]", "g[T.N] = g[T.S]"),
         (["a", "`b` = 1"], "a, b = 1"),
         ("c:a = 0", "a:c = 0"),
+        ("C(g) a#c", "g[T.N], g[T.S], a:c"),
+        ("(a = 1) (b = 0)", "a = 1, b = 0"),
     ],
 )
 def test_restrictions_in_words(ours, theirs, kind):
@@ -77,6 +79,7 @@ def test_a_power_is_named_in_either_spelling_and_only_if_it_is_there():
     fit = ols.regress(data, "y ~ a + a^2 + log(b)")
     expected = smf.ols("y ~ a + I(a**2) + np.log(b)", data).fit().f_test(np.eye(4)[2:])
     assert_same_test(fit.test("a ** 2 = 0, log( b ) = 0"), expected)
+    assert_same_test(fit.test("I(a**2), np.log(b)"), expected)
     with pytest.raises(ols.DataError, match="not linear"):
         fit.test("a**3 = 0")
 
@@ -114,9 +117,9 @@ def test_fits_on_different_rows_are_refused_and_the_advice_works():
     data.loc[:9, "b"] = np.nan
     with pytest.raises(ols.DataError, match=r"different rows \(70 and 80\)") as error:
         ols.regress(data, "y ~ a + log(b)").test(ols.regress(data, "y ~ a"))
-    names = {"data": data}
-    exec(re.search(r"data = .*?\]\)", str(error.value))[0], names)
-    test = ols.regress(names["data"], "y ~ a + log(b)").test(ols.regress(names["data"], "y ~ a"))
+    larger = ols.regress(data, "y ~ a + log(b)")
+    same_rows = eval(re.search(r"data\.loc\[.*?\]", str(error.value))[0])
+    test = larger.test(ols.regress(same_rows, "y ~ a"))
     assert_same_test(test, smf.ols("y ~ a + np.log(b)", data).fit().f_test([0, 0, 1]))
     with pytest.raises(ols.DataError, match="different rows"):
         ols.regress(data[11:], "y ~ a + b").test(ols.regress(data[10:-1], "y ~ a"))
@@ -134,6 +137,8 @@ def test_fits_on_different_rows_are_refused_and_the_advice_works():
         ("a / 0 = 1", "not linear"),
         ("a =", "not linear"),
         ("a > 0", "no inequality"),
+        ("a#b", "with # in that place"),
+        ("g[E] = g[N]", "base level"),
         ("a = 0,5", "with a point"),
         ("a = 0, b = 0, a + b = 1", "Restriction 3 follows"),
         ("a = a", "involves no coefficient"),

@@ -5,23 +5,23 @@ import re
 import pytest
 
 import ols_widgets as ols
-from ols_widgets.exercises.drill_questions import BOOK, SAS
+from ols_widgets.exercises.drill_questions import BOOK, SAS, TESTS
 from ols_widgets.exercises.markdown import code_in
 
 
 def solve(drill):
-    answers = {}
-    exec(code_in(drill.solution), {}, answers)
-    return answers
+    names = {}
+    exec(code_in(drill.solution), names)
+    return {name: value for name, value in names.items() if name.startswith("my_")}
 
 
-@pytest.mark.parametrize(("style", "pool"), [("book", BOOK), ("sas", SAS)])
+@pytest.mark.parametrize(("style", "pool"), [("book", BOOK), ("sas", SAS), ("tests", TESTS)])
 def test_the_printed_numbers_give_the_right_answers(style, pool):
     asked = set()
     for seed in range(60):
         drill = ols.drill(style, seed)
         assert drill.check(**solve(drill)), seed
-        used = re.findall(r"\d+\.\d{2,}", drill.solution)
+        used = re.findall(r"\d+\.\d{2,}", drill.solution.replace("0.975", ""))
         assert all(number in drill.statement for number in used), seed
         printout = drill.statement.split("```")[1]
         assert max(map(len, printout.splitlines())) <= 72, seed

@@ -21,13 +21,14 @@ def run_cell(code):
     *body, last = code.split("\n")
     scope = {"np": np, "ols": ols}
     exec("\n".join(body), scope)
-    return eval(last, scope), scope.keys() - {"np", "ols", "__builtins__"}
+    return eval(last, scope), scope.keys() - {"np", "ols", "plt", "__builtins__"}
 
 
 def test_each_chapter_has_its_exercises():
     checked = {chapter[:2]: len(set(names) & set(CHECKED)) for chapter, names in contents().items()}
     assert all(checked[f"0{number}"] >= 4 for number in range(1, 10))
     assert checked["10"] >= 2
+    assert all(checked[chapter] >= 5 for chapter in ("11", "12", "13"))
 
 
 def test_no_id_is_used_twice_or_lost_to_a_bad_heading():

@@ -79,6 +79,20 @@ TYPED = [
     ("log10", "b", "lstsq(np.c_[X[:, :2], np.log10(np.exp(X[:, 2]))], np.log10(np.exp(y)))[0]"),
     ("fraction_as_percent", "percent_effect[1]", "b[1]"),
     ("log_approximation", "exact_percent_effect[1]", "100 * b[1]"),
+    ("no_division_by_q", "F", "(small_ss - e @ e) / s2"),
+    ("coefficients_for_q", "F", "(small_ss - e @ e) / k / s2"),
+    ("smaller_models_s2", "F", "((small_ss - e @ e) / 2) / (small_ss / (n - k))"),
+    ("smaller_models_s2", "F", "((small_ss - e @ e) / 2) / (small_ss / (n - 1))"),
+    ("smaller_models_df", "F", "((small_ss - e @ e) / 2) / (e @ e / (n - 1))"),
+    ("f_df_swapped", "F_p", "stats.f.sf(F, n - k, 2)"),
+    ("two_tails_for_f", "F_p", "2 * stats.f.sf(F, 2, n - k)"),
+    ("one_tail", "p[1]", "stats.t.sf(abs(model.tvalues[1]), n - k)"),
+    ("own_disturbance_left_out", "observation_interval", "new.conf_int()"),
+    ("errors_added", "observation_se", "new.se_mean + np.sqrt(s2)"),
+    ("vif_not_inverted", "vif[0]", "1 - np.corrcoef(X.T[1:])[0, 1] ** 2"),
+    ("vif_from_own_r2", "vif[0]", "1 / (1 - r2)"),
+    ("usual_for_robust", "robust_se", "model.bse"),
+    ("hc0_for_hc1", "robust_se", "model.HC0_se"),
 ]
 
 # Every quantity by another route, mostly from statsmodels.
@@ -110,6 +124,20 @@ RIGHT = {
     "level": "0.95",
     "critical_t": "stats.t.ppf(0.975, n - k)",
     "confidence_intervals": "model.conf_int()",
+    "p": "model.pvalues",
+    "q": "2",
+    "restricted_ss": "small_ss",
+    "F": "F",
+    "F_p": "stats.f.sf(F, 2, n - k)",
+    "mean_se": "new.se_mean",
+    "observation_se": "new.se_obs",
+    "mean_interval": "new.conf_int()",
+    "observation_interval": "new.conf_int(obs=True)",
+    "auxiliary_r2": "[np.corrcoef(X.T[1:])[0, 1] ** 2] * 2",
+    "vif": "np.diag(inv(np.corrcoef(X.T[1:])))",
+    "robust_cov": "model.cov_HC1",
+    "robust_se": "model.HC1_se",
+    "robust_t": "b / model.HC1_se",
     "b_correlation": "model.cov_params() / np.outer(model.bse, model.bse)",
     "combination": "model.t_test(C).effect",
     "combination_variance": "model.t_test(C).sd ** 2",
@@ -140,6 +168,9 @@ def data(request):
     scope = {"X": X, "y": y, "model": model, "V": V, "H": X @ V @ X.T, "n": len(y), "k": 3}
     scope |= {"b": model.params, "e": model.resid, "s2": model.scale, "r2": model.rsquared}
     inputs = {"A": A, "c": C, "trial": TRIAL, "x_new": NEW, "log_y": True, "log_columns": [2]}
+    inputs |= {"R": np.eye(3)[1:], "r": (r := model.params[1:] + model.bse[1:])}
+    scope |= {"small_ss": len(y) * np.var(y - X[:, 1:] @ r), "new": model.get_prediction(NEW)}
+    scope["F"] = model.f_test((inputs["R"], r)).fvalue
     return Working(X, y, **inputs), globals() | scope | {"lstsq": lstsq, "stats": stats}
 
 

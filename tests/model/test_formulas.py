@@ -97,6 +97,8 @@ def test_awkward_names_can_be_quoted(data):
         ("y ~ a / b", "I(a / b)"),
         ("y ~ a / 1000", "I(a / 1000)"),
         ("y ~ a - b", "I(a - b)"),
+        ("y ~ (a:b)^2", "I((a * b)**2)"),
+        ("y ~ 1 / a", "I(1 / a)"),
     ],
 )
 def test_arithmetic_is_asked_about_and_the_advice_works(data, formula, meant):
@@ -111,6 +113,10 @@ def test_arithmetic_is_asked_about_and_the_advice_works(data, formula, meant):
     [
         ("y ~ a * a", r"write a\*\*2"),
         ("y ~ 2 * a", "number 2 is no term"),
+        ("y ~ b + (a - 1)", "in brackets has two readings"),
+        ("y ~ I(g == 'n')", "'g' is never 'n'"),
+        ("y ~ I(g > 'N')", "puts text in order"),
+        ("y ~ g + I(g == 'S'):a + g:a", "write out the others"),
         ("y ~ a + 2", "number 2 is no term"),
         ("y - a ~ b", r"I\(y - a\)"),
         ("y ~ a^-1", r"I\(x\*\*-1\)"),
@@ -168,3 +174,15 @@ def test_a_prediction_says_when_it_extrapolates():
         fit.predict({"area": [30, 60], "rooms": [3, 4]})
     with pytest.warns(ols.Extrapolation, match="each value is within its range"):
         fit.predict({"area": 12, "rooms": 4.5})
+
+
+def test_a_threshold_is_compared_at_the_precision_of_its_column():
+    data = pd.DataFrame({"gpa": np.float32([2.9, 3.3, 3.7, 3.3, 3.9]), "y": [1, 3, 4, 2, 7]})
+    fit = ols.regress(data, "y ~ I(gpa >= 3.3) + I(gpa > 3.7)")
+    assert fit.X[:, 1:].T.tolist() == [[0, 1, 1, 1, 1], [0, 0, 0, 0, 1]]
+    assert fit.predict({"gpa": [3.3, 3.7]}) == pytest.approx([3, 3])
+
+
+def test_a_misspelt_level_in_new_data_is_refused_inside_a_comparison_too(data):
+    with pytest.raises(ols.DataError, match="no level 'n'"):
+        ols.regress(data, "y ~ I(g == 'N')").predict({"g": "n"})

@@ -22,7 +22,7 @@ def test_each_number_stands_in_its_own_row_and_column():
     bank = ols.load("bank_wages")
     fits = [
         ols.regress(bank, "LOGSAL ~ EDUC + EDUC^2"),
-        ols.regress(bank, "LOGSAL ~ MINORITY + EDUC**2").robust(),
+        ols.regress(bank, "log(SALARY) ~ MINORITY + I(EDUC**2)").robust(),
     ]
     theirs = smf.ols("LOGSAL ~ MINORITY + I(EDUC**2)", bank).fit(cov_type="HC1", use_t=True)
     comparison = ols.compare(*fits, names=["first", "second"])
@@ -46,12 +46,12 @@ def test_it_says_what_cannot_be_compared():
     for other, note in [
         (ols.regress(trees, "WEIGHT ~ DBH"), "different rows"),
         (ols.regress(trees[:-1], "WEIGHT ~ DBH"), "different rows"),
-        (ols.regress(trees[1:], "log(WEIGHT) ~ DBH"), "different variables"),
+        (ols.regress(trees[1:], "log(WEIGHT) ~ DBH"), "different values of y"),
         (ols.regress(trees[1:], "WEIGHT ~ 0 + DBH"), "uncentred one in (2)"),
     ]:
         (caution,) = ols.compare([fit, other]).notes[1:]
         assert note in caution
-    assert len(ols.compare(fit, ols.regress(trees[:0:-1], "WEIGHT ~ 1")).notes) == 1
+    assert len(ols.compare(fit, ols.regress(trees[:0:-1], "I(1 * WEIGHT) ~ 1")).notes) == 1
 
 
 @pytest.fixture

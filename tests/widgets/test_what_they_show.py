@@ -102,7 +102,7 @@ def test_projection():
     widget.set({"y1": 1, "y2": 4, "y3": 2, "basis": -1})
     b, a = np.transpose([row(widget, "x₁"), row(widget, "x₂*")])
     assert_allclose(b, np.linalg.lstsq(X, y)[0], rtol=1e-3)
-    tried = float(widget.scene.message.split("from y: ")[1].split()[0].rstrip("."))
+    tried = float(widget.scene.message.split("distance of ")[1].split()[0].rstrip("."))
     assert tried == pytest.approx(np.sum((y - X @ a) ** 2), rel=1e-2)
     widget.set({"example": "real data", "basis": 0})
     assert (row(widget, "EDUC")[0], row(widget, "LOGSALBEGIN")[0]) == (0.02312, 0.8685)
@@ -344,3 +344,29 @@ def test_controls_with_no_effect_are_hidden():
     assert "low" in rivals.idle(rivals.values)
     assert not rivals.idle(rivals.values | {"rival": "own weights"})
     assert "y1" in space.idle(space.values | {"example": "real data"})
+
+
+def test_leverage_draws_every_residual_as_a_gap_from_the_line():
+    widget = ols.Leverage(ols.load("stackloss"), "STACKLOSS ~ AIRFLOW + WATERTEMP + ACIDCONC")
+    widget.set({"y": 60})
+    points, line = widget.scene.panels[0].marks[1], mark(widget, "with it")
+    gaps, drawn = points.y - np.interp(points.x, line.x, line.y), ~np.isnan(points.y)
+    assert_allclose(gaps[drawn], peer(widget.fit).resid[drawn])
+
+
+def test_a_dummy_that_is_out_is_said_to_enter_with_the_others_of_its_variable():
+    birds = ols.load("penguins")
+    widget = ols.SelectVariables(birds, "body_mass_g ~ species + bill_depth_mm", on="bill_depth_mm")
+    promised = re.search(r"coefficient of (\S+)", widget.scene.message)[1]
+    widget.set({"species": True})
+    assert float(promised) == pytest.approx(peer(widget.fit).params[1], rel=6e-3)
+
+
+def test_the_line_through_years_stays_where_it_is_dragged():
+    year = np.arange(1990, 2020)
+    widget = ols.SumOfSquares({"year": year, "y": 2 * year + np.sin(year)}, "y ~ year")
+    assert_allclose(widget.fit.X[:, 1], year - 2000)
+    widget.set({"minimum": 1})
+    goal = mark(widget, "right end").y + 10
+    widget.receive({"values": {"right end": goal}})
+    assert mark(widget, "right end").y == pytest.approx(goal)

@@ -154,6 +154,7 @@ def test_a_stray_word_is_named_and_can_be_marked_as_missing():
     assert "refused" in " ".join(widget.scene.notes)
     widget.set({"xs": ("age",)})
     assert "refused" in widget.scene.message
+    assert widget.controls["missing"].description in widget.scene.message
     widget.set({"missing": "refused"})
     assert (widget.fit.n, widget.fit.names[1]) == (29, "age")
     assert_code_reproduces(widget)

@@ -7,7 +7,10 @@ mistakes in one step give the same value, the one listed first is reported.
 from ols_widgets.exercises.mistakes.fitting import FITTING
 from ols_widgets.exercises.mistakes.inference import INFERENCE
 from ols_widgets.exercises.mistakes.mistake import Mistake
+from ols_widgets.exercises.mistakes.testing import TESTING
 
-MISTAKES: dict[str, Mistake] = {mistake.key: mistake for mistake in (*FITTING, *INFERENCE)}
+MISTAKES: dict[str, Mistake] = {
+    mistake.key: mistake for mistake in (*FITTING, *INFERENCE, *TESTING)
+}
 
 __all__ = ["MISTAKES", "Mistake"]

@@ -58,6 +58,9 @@ INFERENCE = (
             {"s": lambda s2: s2},
             {"se": lambda cov: np.diag(cov)},
             {"combination_se": lambda combination_variance: combination_variance},
+            {"mean_se": lambda mean_se: mean_se**2},
+            {"observation_se": lambda observation_se: observation_se**2},
+            {"robust_se": lambda robust_se: robust_se**2},
         ],
     ),
     Mistake(
@@ -79,7 +82,10 @@ INFERENCE = (
         "The covariance ignored",
         "You added variances only. The coefficients are correlated, so var(c'b) = c'var(b)c also "
         "takes in the off-diagonal entries of (3.19).",
-        [{"combination_variance": lambda c, cov: c**2 @ np.diag(cov)}],
+        [
+            {"combination_variance": lambda c, cov: c**2 @ np.diag(cov)},
+            {"mean_se": lambda x_new, cov: np.sqrt(x_new**2 @ np.diag(cov))},
+        ],
     ),
     Mistake(
         "covariance_once",

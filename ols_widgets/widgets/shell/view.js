@@ -213,6 +213,8 @@ class View {
       button.onclick = () => {
         this.unfold(button.dataset.unfolds, this.parts[button.dataset.unfolds].hidden);
         this.showFolds();
+        // On a full screen, what has opened lies below the edge.
+        if (document.fullscreenElement) this.parts[button.dataset.unfolds].scrollIntoView(false);
       };
     }
     reset.onclick = () => this.report({}, "jump", { reset: true });

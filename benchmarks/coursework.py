@@ -29,23 +29,28 @@ def tasks(n: int) -> Iterator[tuple[str, object, object]]:
     X, y, R = np.array(fit.X), np.array(fit.y), np.eye(fit.k)[2:4]
     yield "A formula", lambda: ols.regress(data, ours).se, lambda: smf.ols(theirs, data).fit().bse
     yield (
-        "`test(R)`",
+        "A formula, robust, and a test in words",
+        lambda: ols.regress(data, ours).robust().test("educ = 0.1, exper = 0").p,
+        lambda: smf.ols(theirs, data).fit(cov_type="HC1").f_test("educ = 0.1, exper = 0").pvalue,
+    )
+    yield (
+        "Arrays, `test(R)`",
         lambda: ols.fit(X, y).test(R).p,
         lambda: sm.OLS(y, X).fit().f_test(R).pvalue,
     )
     yield (
-        "`test(smaller)`",
+        "Arrays, `test(smaller)`",
         lambda: ols.fit(X, y).test(ols.fit(X[:, :3], y)).p,
         lambda: sm.OLS(y, X).fit().compare_f_test(sm.OLS(y, X[:, :3]).fit()),
     )
     yield (
-        "`vif()`",
+        "Arrays, `vif()`",
         lambda: ols.fit(X, y).vif(),
         lambda: [variance_inflation_factor(X, j) for j in range(1, fit.k)],
     )
     for kind in ("HC1", "HC3"):
         yield (
-            f'`robust("{kind}")`',
+            f'Arrays, `robust("{kind}")`',
             lambda kind=kind: ols.fit(X, y).robust(kind).se,
             lambda kind=kind: sm.OLS(y, X).fit(cov_type=kind).bse,
         )

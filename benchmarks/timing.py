@@ -18,6 +18,8 @@ def side_by_side(*jobs: Callable[[], object], seconds: float = 1.0) -> list[floa
                 job()
                 calls += 1
             taken.append(spent / calls)
+            if calls == 1:  # BLAS threads spin for a while after large work, in the next job's way.
+                time.sleep(0.15)
     return [statistics.median(taken) for taken in times]
 
 

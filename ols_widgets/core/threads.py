@@ -1,20 +1,23 @@
 """Our matrix products are many and small, which suits one BLAS thread.
 
 On a busy machine, such as a class's JupyterHub, threads that wait for each other at every
-product can make a fit a hundred times slower.
+product can make a fit a hundred times slower. So a large fit cuts its rows in two instead, and
+the two threads meet only at the end.
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ols_widgets.core.arrays import Array
 
 if TYPE_CHECKING:
     from threadpoolctl import ThreadpoolController
 
+Result = TypeVar("Result")
+_MANY_BLOCKS = 48
 _setting = threading.Lock()
 
 
@@ -41,3 +44,15 @@ def one_thread() -> Iterator[None]:
 def one_thread_for(columns: Array) -> AbstractContextManager[None]:
     """`one_thread`, unless these cross products are so small that BLAS uses one thread anyway."""
     return one_thread() if columns.size * len(columns) >= 100_000 else nullcontext()
+
+
+def in_parts(work: Callable[[Sequence[slice]], Result], blocks: Sequence[slice]) -> list[Result]:
+    """The work on all the blocks of rows or, if they are many, on both halves side by side."""
+    if len(blocks) < _MANY_BLOCKS:
+        return [work(blocks)]
+    from concurrent.futures import ThreadPoolExecutor
+
+    half = len(blocks) // 2
+    with ThreadPoolExecutor(1) as pool:
+        second = pool.submit(work, blocks[half:])
+        return [work(blocks[:half]), second.result()]

@@ -163,3 +163,12 @@ def test_prediction_far_from_the_origin_does_not_cancel():
     near, far = (ols.regress({"t": t + shift, "y": y}, "y", "t") for shift in (0, 1.7e9))
     expected = near.predict({"t": [40]}, "mean")
     np.testing.assert_allclose(far.predict({"t": [1.7e9 + 40]}, "mean"), expected, rtol=1e-11)
+
+
+def test_the_two_halves_of_a_large_fit_add_up_exactly():
+    rng = np.random.default_rng(0)
+    x, y = rng.integers(0, 2**24, (2, 101_001))
+    n, sx, sy = len(x), sum(x.tolist()), sum(y.tolist())
+    sxx, sxy = (sum(map(int.__mul__, x.tolist(), other.tolist())) for other in (x, y))
+    slope = (n * sxy - sx * sy) / (n * sxx - sx * sx)
+    assert ols.fit(np.c_[np.ones(n), x], y).b[1] == pytest.approx(slope, rel=1e-14)

@@ -6,12 +6,13 @@ docs/numerical-method.md has the reasoning.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ols_widgets.core.arrays import Array
+from ols_widgets.core.threads import in_parts
 
 Pair = tuple[Array, Array]  # a leading part and a small rest, which together hold more digits
 
@@ -63,20 +64,40 @@ def cross_products(read: Callable[[slice], Array], blocks: Sequence[slice]) -> P
 
     `read` gives a fresh copy of a block of Z': at most 2,048 observations, all inside (−1, 1).
     """
-    total, rest = _block_cross_products(read(blocks[0]))
-    for rows in blocks[1:]:
-        leading, small = _block_cross_products(read(rows))
-        total, lost = two_sum(total, leading)
-        rest += small + lost
+    if len(blocks) == 1:
+        total, rest = _block_cross_products(read(blocks[0]))
+    else:
+        total, rest = _added(in_parts(lambda part: _added(_each_block(read, part)), blocks))
     rest += rest.T.copy()
     rest *= 0.5
     return total, rest
 
 
-def _block_cross_products(block: Array) -> Pair:
+def _added(pairs: Iterable[Pair]) -> Pair:
+    others = iter(pairs)
+    total, rest = next(others)
+    for leading, small in others:
+        total, lost = two_sum(total, leading)
+        rest += small + lost
+    return total, rest
+
+
+def _each_block(read: Callable[[slice], Array], blocks: Sequence[slice]) -> Iterator[Pair]:
+    """The blocks share their scratch space, since fresh memory can double the time."""
+    scratch = np.empty(0)
+    for block in map(read, blocks):
+        if scratch.shape[1:] != block.shape:
+            scratch = np.empty((2, *block.shape))
+        yield _block_cross_products(block, *scratch)
+
+
+def _block_cross_products(
+    block: Array, high: Array | None = None, low: Array | None = None
+) -> Pair:
     """With Z = high + low, Z'Z is high'high plus the symmetric part of (Z + high)'low."""
-    high = _high_part(block, _KEEP_21_BITS)
-    low = block - high
+    high = np.add(block, _KEEP_21_BITS, high)
+    high -= _KEEP_21_BITS
+    low = np.subtract(block, high, low)
     block += high
     if len(block) < _MANY_COLUMNS or np.count_nonzero(low[:, 0]) > len(block) / 4:
         return high.dot(high.T), low.dot(block.T)

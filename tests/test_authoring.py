@@ -100,7 +100,7 @@ def test_an_own_mistake_is_traced_only_where_it_was_given(trees):
     se = trees.se / 2**0.5
     assert judge(se, "se", Working(trees.X, trees.y, mistakes=[HALVED])).mistake is HALVED
     assert judge(se, "se", Working(trees.X, trees.y)).status == "wrong"
-    assert Value(2.5, {HALVED: 1.25}).judge(1.25, []).mistake is HALVED
+    assert Value(2.5, {HALVED: 1.25}).judge(1.25, {}).mistake is HALVED
 
 
 def test_an_own_mistake_earns_half_in_an_assignment(trees):

@@ -95,7 +95,7 @@ TOURS = [
 NOT_COMPUTED = {
     8: {"0.04", "9.1", "11.3", "59.78296", "3.10"},
     9: {"3.5", "0.043", "2.5"},
-    11: {"97.5", "0.05"},
+    11: {"0.05"},
 }
 
 each_chapter = pytest.mark.parametrize("chapter", PATHS)
@@ -149,7 +149,7 @@ def test_each_exercise_is_in_its_chapter_with_its_blanks_next(chapter):
             assert sources[sources.index(f'ols.exercise("{name}")') + 1] == starter
 
 
-@pytest.mark.parametrize(("chapter", "style"), [(8, "book"), (9, "sas")])
+@pytest.mark.parametrize(("chapter", "style"), [(8, "book"), (9, "sas"), (13, "tests")])
 def test_the_printout_chapters_have_a_drill(chapter, style):
     assert any(f'ols.drill("{style}"' in cell for cell in code(chapter))
 
@@ -263,6 +263,11 @@ def test_the_answers_that_no_cell_or_tour_shows(bank, wages, trees):
     assert (abs(solve(np.c_[wages.X, bank.GENDER], wages.e)) > 1e-4).all()
     extra = solve(np.c_[np.r_[ones, 1], np.r_[x, x.mean()]], np.r_[trees.y, trees.y.mean() + 369])
     assert extra - trees.b == pytest.approx([8, 0], abs=0.5)
+    bent = ols.regress(ols.load("trees"), "WEIGHT ~ DBH + DBH**2").predict({"DBH": 8}, "mean")
+    assert bent.round().iloc[0, 2:].tolist() == [572, 637]
+    assert wages.se[1] < ols.regress(bank, "LOGSAL ~ EDUC").se[1]
+    whole, less = (ols.regress(ols.load("longley"), f"TOTEMP ~ .{x}") for x in ("", " - POP"))
+    assert (less.table()["se"] < whole.table()["se"].drop("POP")).all()
     area = [48.5, 52, 61.5, 70, 77.5, 85, 93, 104.5, 592]
     price = [171, 149.5, 214, 196, 251.5, 243, 305, 287.5, 2005.5]
     assert np.corrcoef(area, price)[0, 1] ** 2 > 0.99

@@ -1,8 +1,10 @@
 """The three kinds of answer that an exercise can ask for."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -10,19 +12,24 @@ from numpy.typing import ArrayLike
 
 from ols_widgets.errors import DataError
 from ols_widgets.exercises.choices import chosen
-from ols_widgets.exercises.compare import is_blank
+from ols_widgets.exercises.compare import as_numbers, is_blank
 from ols_widgets.exercises.mistakes import MISTAKES, Mistake
-from ols_widgets.exercises.verdict import BLANK, RIGHT, Entry, Verdict, judge, judge_value
+from ols_widgets.exercises.quantities import Formula
+from ols_widgets.exercises.verdict import BLANK, FOLLOWS, RIGHT, Entry, Verdict, judge, judge_value
 from ols_widgets.exercises.working import Working
 
 
 @dataclass(frozen=True)
 class Computed:
-    """A quantity from the catalogue, or one entry of it. All its named mistakes are recognised."""
+    """A quantity from the catalogue, or one entry of it. All its named mistakes are recognised.
+
+    It follows earlier whole quantities of the same working by itself. `follows` is as in `Value`.
+    """
 
     working: Working
     quantity: str
     entry: Entry = None
+    follows: Formula | None = None
 
     def __post_init__(self) -> None:
         # A key that cannot be worked out then fails for its author, and not for a student.
@@ -33,18 +40,23 @@ class Computed:
     def judge(self, answer: object, before: "Earlier") -> Verdict:
         earlier = {
             other.quantity: given
-            for other, given in before
+            for other, given, _ in before.values()
             if isinstance(other, Computed) and other.working is self.working and other.entry is None
         }
-        return judge(answer, self.quantity, self.working, entry=self.entry, earlier=earlier)
+        verdict = judge(answer, self.quantity, self.working, entry=self.entry, earlier=earlier)
+        return _followed(verdict, answer, self.follows, before)
 
 
 @dataclass(frozen=True)
 class Value:
-    """Any other number or array. `traps` maps a Mistake, a key or a sentence to what it gives."""
+    """Any other number or array. `traps` maps a Mistake, a key or a sentence to what it gives.
+
+    `follows` works it out from earlier answers, which its parameters name.
+    """
 
     right: ArrayLike
     traps: Mapping[Any, ArrayLike] = field(default_factory=dict)
+    follows: Formula | None = None
 
     def __post_init__(self) -> None:
         for trap in self.traps:
@@ -53,7 +65,7 @@ class Value:
 
     def judge(self, answer: object, before: "Earlier") -> Verdict:
         mistaken = [(_mistake(trap), value) for trap, value in self.traps.items()]
-        return judge_value(answer, self.right, mistaken)
+        return _followed(judge_value(answer, self.right, mistaken), answer, self.follows, before)
 
 
 class Choice:
@@ -80,8 +92,24 @@ class Choice:
 
 
 Answer = Computed | Value | Choice
-# The exercise's earlier questions, each with what the student gave.
-Earlier = Sequence[tuple[Answer, object]]
+# The exercise's earlier questions by name, each with what the student gave and its verdict.
+Earlier = Mapping[str, tuple[Answer, object, Verdict]]
+
+
+def _followed(
+    verdict: Verdict, answer: object, follows: Formula | None, before: Earlier
+) -> Verdict:
+    """A right step from the student's own wrong answers counts before any mistake is named."""
+    if follows is None or verdict.status not in ("mistake", "wrong"):
+        return verdict
+    _, given, verdicts = zip(*(before[name] for name in signature(follows).parameters), strict=True)
+    statuses = {earlier.status for earlier in verdicts}
+    if statuses <= {"right"} or statuses & {"blank", "unreadable", "wrong shape"}:
+        return verdict
+    with suppress(ValueError, KeyError), np.errstate(all="ignore"):  # Their A is singular, say.
+        if judge_value(answer, follows(*map(as_numbers, given))).right:
+            return FOLLOWS
+    return verdict
 
 
 def _mistake(trap: Mistake | str) -> Mistake:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class Question:
-    """A question on a catalogue quantity, or on its `entry` "i", "j", "slope" (j − 1) or "row".
+    """A question on a catalogue quantity, or on its `entry` "i", "j", "slope", "upper" or "row".
 
     `working` is Python that gets the answer from the printout. `hides` lists the cells to blank.
     """
@@ -172,24 +172,22 @@ TESTS = (
     Question(
         "What is F for the claim that `{xi}` and `{xj}` both have the coefficient 0?",
         "F",
-        "divide the rise in e'e by the number of restrictions, and then by the MSE.",
-        "(<restricted_ss> - <residual_ss>) / 2 / <s2>",
-        ("F", "F_p"),
+        "divide the rise in e'e by the number of restrictions, and then by s².",
+        "(<restricted_ss> - <residual_ss>) / 2 / (<residual_ss> / (<n> - {k}))",
     ),
     Question(
         "What is the two-sided p-value of `{xi}`?",
         "p",
         "`scipy.stats.t.sf(t, df)` is the chance of exceeding t, which is one tail.",
-        "2 * stats.t.sf(abs(<b:{i}> / <se:{i}>), <error_df>)",
-        ("p:{i}",),
-        "i",
+        "2 * stats.t.sf(abs(<b:{i}> / <se:{i}>), <n> - {k})",
+        entry="i",
     ),
     Question(
-        "What are the two limits of the 95 per cent interval for the coefficient of `{xj}`?",
+        "What is the upper limit of the 95 per cent interval for the coefficient of `{xj}`?",
         "confidence_intervals",
         "`scipy.stats.t.ppf(0.975, df)` says how many standard errors to go each way.",
-        "[<b:{j}> + sign * stats.t.ppf(0.975, <error_df>) * <se:{j}> for sign in (-1, 1)]",
-        entry="j",
+        "<b:{j}> + stats.t.ppf(0.975, <n> - {k}) * <se:{j}>",
+        entry="upper",
     ),
     Question(
         "What is the VIF of `{xj}`?",

@@ -12,6 +12,7 @@ from ols_widgets.exercises.answers import Computed
 from ols_widgets.exercises.drill_questions import BOOK, SAS, TESTS, Question
 from ols_widgets.exercises.made_up import small_study
 from ols_widgets.exercises.sheet import Exercise
+from ols_widgets.exercises.verdict import Entry
 from ols_widgets.exercises.working import Working
 from ols_widgets.printouts.book import book_output
 from ols_widgets.printouts.sas import sas_output
@@ -47,17 +48,18 @@ def drill(style: str = "book", seed: int | None = None) -> Exercise:
     fit = small_study(random, 3 if style == "sas" else int(random.integers(3, 5)))
     i, j = sorted(random.choice(range(1, fit.k), 2, replace=False).tolist())
     row = int(random.integers(_ROWS_SHOWN))
-    places = {"i": i, "j": j, "slope": j - 1, "row": row, "k": fit.k, "obs": row + 1}
+    places = {"i": i, "j": j, "row": row, "k": fit.k, "obs": row + 1}
+    entries: dict[str, Entry] = {**places, "slope": j - 1, "upper": (j, 1)}
     words = places | {"xi": fit.names[i], "xj": fit.names[j], "y": fit.sample.y_name}
     questions = _choose([question.about(words) for question in pool], random)
 
     # The book's last panel repeats figures that a question may hide.
-    tables = book_output(fit).tables[:4] if style == "book" else sas_output(fit, _ROWS_SHOWN).tables
-    always_shown = tables[2:] if style == "book" else []
+    tables = sas_output(fit, _ROWS_SHOWN).tables if style == "sas" else book_output(fit).tables[:4]
+    always_shown = [] if style == "sas" else tables[2:]
     units = np.eye(fit.k)
     working = Working(fit.X, fit.y, c=units[i] - units[j], R=units[[i, j]], r=[0, 0])
     if style == "tests":
-        tables = [*tables[2:], _other_fits(fit, working, i, j)]
+        tables = [*tables, _other_fits(fit, working, i, j)]
     named = dict(zip(("first", "second", "third"), questions, strict=True))
     return Exercise(
         title=f"{title} (seed {seed})",
@@ -65,7 +67,7 @@ def drill(style: str = "book", seed: int | None = None) -> Exercise:
         hints=tuple(f"Question {place}: {q.hint}" for place, q in enumerate(questions, start=1)),
         solution=_solution(named, Report(tables).keyed()),
         answers={
-            name: Computed(working, question.quantity, places.get(question.entry))
+            name: Computed(working, question.quantity, entries.get(question.entry))
             for name, question in named.items()
         },
         kind="Drill",
@@ -75,12 +77,12 @@ def drill(style: str = "book", seed: int | None = None) -> Exercise:
 def _other_fits(fit: Fit, working: Working, i: int, j: int) -> Table:
     xi, xj = fit.names[i], fit.names[j]
     figures = {
-        "restricted_ss": (f"SSE without {xi} and {xj}", working["restricted_ss"]),
-        "auxiliary_r2": (f"R-square of {xj} on the others", working["auxiliary_r2"][j - 1]),
+        "restricted_ss": (f"Sum squared resid without {xi} and {xj}", working["restricted_ss"]),
+        "auxiliary_r2": (f"R-squared of {xj} on the others", working["auxiliary_r2"][j - 1]),
         "robust_variance": (f"White's variance for {xj}", working["robust_cov"][j, j]),
     }
     rows = [(label, Keyed(fitted(x, 11), key, x)) for key, (label, x) in figures.items()]
-    return Table("From Other Runs", (), rows)
+    return Table("From other fits", (), rows)
 
 
 def _printout(tables: Sequence[Table], always: Sequence[Table], questions: list[Question]) -> str:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import cache
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -110,4 +111,8 @@ def _answers(text: ExerciseText) -> dict[str, Answer]:
         )
     if unasked := [name for name in answers if f"my_{name}" not in text.statement]:
         raise DataError(f"The statement of {text.title!r} does not ask for `my_{unasked[0]}`.")
+    for place, (name, answer) in enumerate(answers.items()):
+        follows = getattr(answer, "follows", None)
+        if follows and not set(signature(follows).parameters) <= set(list(answers)[:place]):
+            raise DataError(f"In {text.title!r}, {name!r} can follow only from earlier answers.")
     return answers

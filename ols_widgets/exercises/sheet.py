@@ -69,12 +69,10 @@ class Exercise:
         if len(in_order) > len(names) or not by_name.keys() <= still_open:
             raise DataError(f"Give each answer once, as in check({', '.join(names)}).")
         given = dict(zip(names, in_order, strict=False)) | by_name
-        verdicts: dict[str, Verdict] = {}
-        before: list[tuple[Answer, object]] = []
+        before: dict[str, tuple[Answer, object, Verdict]] = {}
         for name, answer in self.answers.items():
-            verdicts[f"my_{name}"] = answer.judge(given.get(name), before)
-            before.append((answer, given.get(name)))
-        return Feedback(verdicts)
+            before[name] = answer, given.get(name), answer.judge(given.get(name), before)
+        return Feedback({f"my_{name}": verdict for name, (*_, verdict) in before.items()})
 
     def __repr__(self) -> str:
         return f"{self.kind}: {self.title}"

@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.exercises.compare import NEAR, Precision, as_numbers, describe_shape, is_blank
-from ols_widgets.exercises.mistakes import Mistake
+from ols_widgets.exercises.mistakes import MISTAKES, Mistake
 from ols_widgets.exercises.quantities import QUANTITIES, ROUTES, Formula
 from ols_widgets.exercises.working import MissingInput, Working, steps_in
 
@@ -27,6 +27,7 @@ Status = Literal[
     "right", "follows", "mistake", "too rounded", "wrong shape", "wrong", "unreadable", "blank"
 ]
 Entry = int | tuple[int, ...] | None
+_BY_COEFFICIENT = ("b", "se", "t", "percent_effect", "robust_se", "robust_t")
 
 
 @dataclass(frozen=True)
@@ -83,8 +84,10 @@ def judge(
             theirs = _usable(earlier, set(steps_in(route)) - {quantity}, working)
             followed = _follow(route, quantity, working, theirs)
             if followed and _judge(answer, quantity, followed, entry).right:
-                are_sound = all(_judge(theirs[name], name, working, None).right for name in theirs)
-                return RIGHT if are_sound else FOLLOWS
+                statuses = {_judge(theirs[name], name, working, None).status for name in theirs}
+                # Where this answer is itself only short of digits, so may the earlier ones be.
+                sound = {"right", "too rounded"} & {"right", verdict.status}
+                return RIGHT if statuses <= sound else FOLLOWS
     return verdict
 
 
@@ -131,12 +134,12 @@ def judge_value(
         (m, wrong) for m, wrong in rivals if given.ndim or precision.near(given, wrong, 0.01)
     ]
     for agrees in _tests(precision, is_count):  # The first test that anything passes decides.
-        mistake = next((mistake for mistake, wrong in suspects if agrees(given, wrong)), None)
+        fitting = list(dict.fromkeys(m for m, wrong in suspects if agrees(given, wrong)))
         if agrees(given, value):
-            doubt = mistake or any(precision.rounds_to(given, wrong, 1) for _, wrong in rivals)
+            doubt = fitting or any(precision.rounds_to(given, wrong, 1) for _, wrong in rivals)
             return _TOO_ROUNDED if doubt else RIGHT
-        if mistake:
-            return _TOO_ROUNDED if has_one_digit else Verdict("mistake", mistake.message, mistake)
+        if fitting:
+            return _TOO_ROUNDED if has_one_digit else _named(fitting)
     if given.shape != value.shape:
         found = describe_shape(given.shape)
         return Verdict("wrong shape", f"The answer should be {wanted}, but you gave {found}.")
@@ -145,6 +148,15 @@ def judge_value(
     if has_one_digit:
         return _TOO_ROUNDED
     return Verdict("wrong", "This is not right, and it matches none of the usual mistakes.")
+
+
+def _named(fitting: list[Mistake]) -> Verdict:
+    """The number cannot say which of two mistakes was made, so both are offered."""
+    first, *others = fitting
+    if not others:
+        return Verdict("mistake", first.message, first)
+    both = f"(1) {first.message} (2) {others[0].message}"
+    return Verdict("mistake", f"Either of two slips would give this. {both}", first)
 
 
 def _tests(precision: Precision, is_count: bool) -> list[Callable[[Array, Array], bool]]:
@@ -167,6 +179,8 @@ def _judge(answer: object, name: str, working: Working, entry: Entry) -> Verdict
     precision = Precision(pick(size) if isinstance(size, np.ndarray) else size, quantity.one_unit)
 
     def mistaken() -> Iterable[tuple[Mistake, ArrayLike]]:
+        if entry and name in _BY_COEFFICIENT and np.ndim(pick(right)) == 0:
+            yield MISTAKES["entry_of_the_constant"], right[0]
         for mistake, value in working.mistaken(name):
             if entry is None or np.shape(value) == np.shape(right):
                 yield mistake, pick(value)

@@ -11,6 +11,8 @@ from ols_widgets.exercises import contents, library
 from ols_widgets.exercises.answers import Choice, Value
 from ols_widgets.exercises.markdown import code_in
 from ols_widgets.exercises.mistakes import MISTAKES
+from ols_widgets.exercises.verdict import judge
+from ols_widgets.exercises.working import Working
 
 IDS = [name for names in contents().values() for name in names]
 CHECKED = [name for name in IDS if ols.exercise(name).answers]
@@ -66,7 +68,7 @@ def test_each_answer_is_asked_for_and_each_wrong_turn_is_explained(name):
         if isinstance(answer, Value):
             for text, value in answer.traps.items():
                 assert text in MISTAKES or text.endswith((".", "?"))
-                assert answer.judge(value, []).status == "mistake", text
+                assert exercise.check(**{part: value}).verdicts[f"my_{part}"].mistake, text
 
 
 @pytest.mark.parametrize("name", IDS)
@@ -123,7 +125,7 @@ def test_a_slip_is_named_once_and_then_followed():
 
 def test_an_asterisk_in_feedback_is_not_taken_for_emphasis():
     feedback = ols.exercise("undo-a-matrix").check(1 / np.array([[4, 6], [6, 10]]))
-    assert r"A\*\*-1" in feedback._repr_markdown_()
+    assert r"G\*\*-1" in feedback._repr_markdown_()
 
 
 def test_a_wrong_id_and_a_checked_proof_are_explained():
@@ -142,3 +144,36 @@ def test_an_authors_misspelt_names_never_reach_a_student(tmp_path):
     (tmp_path / "own.md").write_text(text, encoding="utf-8")
     with pytest.raises(ols.DataError, match="does not ask for `my_rr`"):
         ols.exercise("a", tmp_path / "own.md")
+
+
+@pytest.mark.parametrize(
+    ("name", "answers"),
+    [
+        ("direct-and-indirect", (0.08715, -0.09333 + 0.08715)),
+        ("celsius-to-fahrenheit", ([[1, -32 / 1.8], [0, 1 / 1.8]], [40 + 32 * 9, 1.8 * 9])),
+        ("read-the-cross-products", (3, 20 / 3)),
+        ("undo-a-matrix", ([[10, -6], [-6, 4]], [-4, 12])),
+        ("end-points-rival", ([-0.2, 0, 0, 0, 0.2], 0.32)),
+        ("two-lost-residuals", ([1, 3], 19 / 3)),
+        ("angle-of-fit", (0.25, 60)),
+        ("vif-by-hand", (0.9136, 1 / 0.0864)),
+        ("twice-the-income", (85.6, 0.6496)),
+    ],
+)
+def test_a_right_step_after_a_wrong_one_is_no_mistake(name, answers):
+    first, second, *_ = ols.exercise(name).check(*answers).verdicts.values()
+    assert (first.right, second.status) == (False, "follows")
+
+
+def test_feedback_accuses_nobody_of_what_they_did_not_do():
+    constant = ols.regress(ols.load("bank_wages"), "LOGSAL", ["GENDER"]).b[0]
+    assert "belongs to the constant" in repr(ols.exercise("gap-at-equal-education").check(constant))
+    assert "X'X" not in repr(ols.exercise("undo-a-matrix").check(z=[200, 324]))
+    assert ols.drill("book", 2).check(0.03, 0.17, 1.25).verdicts["my_second"].right
+
+
+def test_two_mistakes_that_give_one_number_are_both_offered():
+    fit = ols.regress(ols.load("trees"), "WEIGHT", ["DBH"])
+    verdict = judge(fit.residual_ss / 46, "s2", Working(fit.X, fit.y))
+    for key in ("n_minus_1_for_df", "constant_not_counted"):
+        assert MISTAKES[key].message in verdict.message

@@ -35,6 +35,12 @@ FITTING = (
         "order. The constant comes first: see (3.2).",
         [{"X": lambda X: np.roll(X, -1, axis=1) if np.all(X[:, 0] == 1) else X}],
     ),
+    Mistake(  # It has no slip, since it lies in picking an entry and not in working it out.
+        "entry_of_the_constant",
+        "The constant's entry for a slope's",
+        "That entry belongs to the constant. It comes first in (3.2), at position 0, so the first "
+        "slope is at position 1.",
+    ),
     Mistake(
         "elementwise_product",
         "* for @",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ols_widgets.core.distributions import critical_t
+from ols_widgets.core.distributions import critical_t, two_sided_p
 from ols_widgets.exercises.mistakes.mistake import Mistake
 
 INFERENCE = (
@@ -97,11 +97,12 @@ INFERENCE = (
     Mistake(
         "normal_for_t",
         "1.96 for the t quantile",
-        "You used the normal quantile (1.96 at 95 per cent). Since σ² is estimated by (3.22), take "
-        "it from the t distribution with n − k degrees of freedom.",
+        "You used the normal distribution (1.96 at 95 per cent). Since σ² is estimated by (3.22), "
+        "take the t distribution with n − k degrees of freedom.",
         [
             {"critical_t": lambda level: critical_t(level, 10**9)},
             {"critical_t": lambda level: round(critical_t(level, 10**9), 2)},
+            {"p": lambda t: two_sided_p(t, 10**9)},
         ],
     ),
     Mistake(

@@ -65,6 +65,13 @@ TESTING = (
         [{"observation_se": lambda mean_se: mean_se}],
     ),
     Mistake(
+        "error_in_b_left_out",
+        "s alone for an observation",
+        "That allows for the new observation's own disturbance, but not for the error in b. Add "
+        "the variance of the fitted mean, from (3.19).",
+        [{"observation_se": lambda s: s}],
+    ),
+    Mistake(
         "errors_added",
         "Standard errors added",
         "You added two standard errors. It is variances that add: the s² of (3.22), and that of "

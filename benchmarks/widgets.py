@@ -105,7 +105,7 @@ def moves(lab: Lab, widget: Locator) -> Iterator[tuple[str, Move]]:
     shown = widget.locator(".ols-controls .ols-control:visible")
     if (slider := shown.get_by_role("slider").first).count():
         yield "slider", keys(lab, slider)
-    if (menu := shown.locator("select").first).count():
+    if (menu := shown.locator("select:not([data-name=data])").first).count():  # The rows stay.
         count, now = menu.evaluate("menu => [menu.length, menu.selectedIndex]")
         yield "menu", lambda turn: focused(lab, menu).select_option(index=(now + turn + 1) % count)
     if (toggle := shown.locator("[aria-pressed]").last).count():
@@ -170,7 +170,7 @@ RATE = "1000 * count.pictures / ((count.end = performance.now()) - count.start)"
 
 def draggable(widget: Locator) -> Iterator[tuple[str, Locator]]:
     kinds = {
-        "slider": ".ols-controls [type=range]:visible",
+        "slider": ".ols-controls [type=range]:not([data-name=step]):visible",  # Steps are no drag.
         "handle": ".ols-handle",
         "entry of A": "[data-name='A[1,2]']",
         "turning": "svg[data-turn] .ols-text[data-key='S(X)']",

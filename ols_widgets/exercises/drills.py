@@ -60,6 +60,10 @@ def drill(style: str = "book", seed: int | None = None) -> Exercise:
     working = Working(fit.X, fit.y, c=units[i] - units[j], R=units[[i, j]], r=[0, 0])
     if style == "tests":
         tables = [*tables, _other_fits(fit, working, i, j)]
+        # A small p magnifies the rounding in t, so it is judged from the numbers as printed.
+        printed = Report(tables).keyed()
+        t = [float(printed[f"b:{m}"]) / float(printed[f"se:{m}"]) for m in range(fit.k)]
+        working = working.given(t=t)
     named = dict(zip(("first", "second", "third"), questions, strict=True))
     return Exercise(
         title=f"{title} (seed {seed})",

@@ -18,7 +18,7 @@ def solve(drill):
 @pytest.mark.parametrize(("style", "pool"), [("book", BOOK), ("sas", SAS), ("tests", TESTS)])
 def test_the_printed_numbers_give_the_right_answers(style, pool):
     asked = set()
-    for seed in range(60):
+    for seed in [*range(60), 491]:
         drill = ols.drill(style, seed)
         assert drill.check(**solve(drill)), seed
         used = re.findall(r"\d+\.\d{2,}", drill.solution.replace("0.975", ""))

@@ -131,11 +131,18 @@ class Estimates:
         return Coordinates(T, T.T, self._rows.values[:-1] if self.has_rows else np.empty(0))
 
     @lazy
+    def _m(self) -> Floats:
+        """The diagonal of M. The exact leverages are needed only where it nearly cancels."""
+        Qt = self.coordinates.mixing @ self.coordinates.columns
+        m = 1 - np.einsum("ji,ji->i", Qt, Qt)
+        return m if m.min() > 0.1 else 1 - self.leverage
+
+    @lazy
     def meat(self) -> Floats:
         """White's estimate Q'DQ of the covariance of Q'ε, k × k, in `coordinates`."""
         e = self.e
         if self.white in ("HC2", "HC3"):
-            e = e / (np.sqrt(1 - self.leverage) if self.white == "HC2" else 1 - self.leverage)
+            e = e / (np.sqrt(self._m) if self.white == "HC2" else self._m)
         _, mixing, columns = self.coordinates
         weighted = columns * e
         inflation = self.n / (self.n - self.k) if self.white == "HC1" else 1.0

@@ -87,14 +87,14 @@ class Fit(Estimates):
             raise DataError(f"The kind must be one of {', '.join(WHITES)}, not {kind!r}.")
         if self._rows.n == self.k:
             raise DataError(f"With n = k = {self.k} there are no residuals to estimate it from.")
-        if white in WHITES[2:] and self.leverage.max() == 1:
+        made = Fit.__new__(Fit)
+        Estimates.__init__(made, self._problem, self._solution, self.sample, white)
+        if white in WHITES[2:] and not made._m.all():
             row = self.sample.label(int(self.leverage.argmax()))
             raise DataError(
                 f"{white} divides by 1 − h, and row {row} has leverage h = 1. Leave out that row "
                 'and the column that only it has, or use "HC1".'
             )
-        made = Fit.__new__(Fit)
-        Estimates.__init__(made, self._problem, self._solution, self.sample, white)
         return made
 
     def vif(self) -> "pd.Series":

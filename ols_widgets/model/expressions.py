@@ -119,7 +119,7 @@ def arithmetic(table: NamedColumns, text: str) -> Expression:
     return made if made.label is not None else replace(made, name=text.replace("`", ""))
 
 
-@lru_cache(256)
+@lru_cache(16)
 def _parsed(text: str) -> tuple[ast.expr, list[str]]:
     """Each column's name becomes _0, _1, ..., since Python would balk at `yield` or `net pay`."""
     names: list[str] = []

@@ -72,7 +72,7 @@ def parse(table: NamedColumns, text: str, constant: bool) -> Formula:
     return Formula(y, tuple(sorted(terms, key=len)), has_constant)
 
 
-@lru_cache(256)
+@lru_cache(16)
 def _sides(text: str) -> tuple[Node, ...]:
     from formulaic.errors import FormulaicError
     from formulaic.parser import DefaultOperatorResolver

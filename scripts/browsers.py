@@ -11,6 +11,7 @@ import shutil
 import socket
 import subprocess
 import time
+import traceback
 import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,7 +26,7 @@ def missing(browser: str) -> list[str]:
     return [program for program in PROGRAMS[browser] if not shutil.which(program)]
 
 
-def eventually(attempt: Callable[[], object], seconds: float = 90) -> object:
+def eventually(attempt: Callable[[], object], seconds: float = 45) -> object:
     """The first true result of `attempt`, which may be refused until its program has started."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
@@ -35,7 +36,8 @@ def eventually(attempt: Callable[[], object], seconds: float = 90) -> object:
         except OSError:
             pass
         time.sleep(0.2)
-    raise TimeoutError(f"Nothing came of {attempt} in {seconds} seconds.")
+    line = traceback.extract_stack()[-2].lineno
+    raise TimeoutError(f"Nothing came of the wait in line {line} in {seconds} seconds.")
 
 
 def mouse_drag(start: list[float], across: int, down: int) -> list[dict]:

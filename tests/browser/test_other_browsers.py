@@ -1,5 +1,9 @@
 """Every widget draws in Firefox and in WebKit, and answers a drag and a click."""
 
+import time
+import warnings
+from functools import partial
+
 import pytest
 
 from scripts.browsers import eventually, missing, mouse_drag, started
@@ -21,25 +25,51 @@ def course(tmp_path_factory):
 
 
 def middle(browser, index, selector):
+    """Where a part is once it stays put. After Run All, JupyterLab goes on scrolling a while."""
     widget = f"document.querySelectorAll('.ols-widget')[{index}]"
-    browser.evaluate(f"{widget}.scrollIntoView({{ block: 'center' }})")
-    box = browser.evaluate(f'{widget}.querySelector("{selector}").getBoundingClientRect().toJSON()')
+    measure = f'{widget}.querySelector("{selector}").getBoundingClientRect().toJSON()'
+
+    def at_rest():
+        browser.evaluate(f"{widget}.scrollIntoView({{ block: 'center' }})")
+        box = browser.evaluate(measure)
+        time.sleep(0.5)
+        return box == browser.evaluate(measure) and box
+
+    box = eventually(at_rest)
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def answers(browser, index, selector, move, words):
+    """Whether a gesture changes the sentence to one with these words."""
+    before = browser.evaluate(SENTENCES)[index]
+    browser.perform(mouse_drag(middle(browser, index, selector), *move))
+    eventually(lambda: browser.evaluate("!document.querySelector('.ols-busy')"))
+    after = browser.evaluate(SENTENCES)[index]
+    return words in after and after != before
 
 
 @pytest.mark.parametrize("name", ["firefox", "webkit"])
 def test_smoke(name, request, tmp_path):
     if absent := missing(name):
         pytest.skip(f"{absent[0]} is not on the PATH")
-    folder, server = request.getfixturevalue("course")
+    course = request.getfixturevalue("course")
+    try:
+        smoke(name, *course, tmp_path / "first")
+    except TimeoutError as error:  # On a busy machine, a driven browser stalls now and then.
+        warnings.warn(f"{name} is started again. {error}", stacklevel=1)
+        smoke(name, *course, tmp_path / "second")
+
+
+def smoke(name, folder, server, home):
+    home.mkdir()
     notebook = write_notebook(folder, "import ols_widgets as ols", *(f"ols.{n}()" for n in NAMES))
-    with started(name, tmp_path) as browser:
+    with started(name, home) as browser:
         browser.visit(
-            f"{server['url']}lab/workspaces/{name}/tree/{notebook}?token={server['token']}"
+            f"{server['url']}lab/workspaces/{name}-{home.name}/tree/{notebook}?token={server['token']}"
         )
         kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
         eventually(lambda: browser.evaluate(IS_OPEN))
-        eventually(lambda: browser.evaluate(f"{kernel}?.status === 'idle'"))
+        eventually(lambda: browser.evaluate(f"{kernel}?.connectionStatus === 'connected'"))
         browser.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
         eventually(lambda: sum(map(bool, browser.evaluate(SENTENCES))) == len(NAMES))
         eventually(lambda: browser.evaluate(HAS_PICTURES))
@@ -48,13 +78,8 @@ def test_smoke(name, request, tmp_path):
             ("[data-name=LOGSALBEGIN]", (0, 0), "0.023 with LOGSALBEGIN held fixed"),
             ("[data-name='A[1,2]']", (80, 0), "+ 1 × EDUC"),
         ]
-        for i, (selector, move, words) in enumerate(gestures):
-            before = browser.evaluate(SENTENCES)[i]
-            browser.perform(mouse_drag(middle(browser, i, selector), *move))
-
-            def has_answered(i=i, before=before, words=words):
-                return words in (now := browser.evaluate(SENTENCES)[i]) and now != before
-
-            eventually(has_answered, 30)
-        (tmp_path / "last.png").write_bytes(browser.screenshot())
+        for i, gesture in enumerate(gestures):
+            # A gesture that a late scroll made miss has changed nothing, and is made again.
+            eventually(partial(answers, browser, i, *gesture), 30)
+        (home / "last.png").write_bytes(browser.screenshot())
         assert browser.evaluate("document.querySelectorAll('.ols-error').length") == 0

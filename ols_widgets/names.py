@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
+
+from ols_widgets.errors import DataError
 
 
 def plain(name: object) -> str:
@@ -37,3 +39,14 @@ def spelling(term: str) -> str:
     term = re.sub(r"\b(np|numpy|math)\.", "", term).replace("^", "**").replace(" ", "")
     term = re.sub(r"\bln\(", "log(", term).replace("²", "**2").replace("³", "**3")
     return re.sub(r"\bI\(([\w.]+\*\*[\d.]+)\)", r"\1", term)
+
+
+def among_xs(name: object, terms: Collection[str]) -> str:
+    """The x with exactly this name, or else the only one that has it in another letter case."""
+    found = [term for term in terms if term == str(name)]
+    found = found or [term for term in terms if plain(term) == plain(name)]
+    if not found:
+        raise DataError(f"{name!r} is not among the xs: {', '.join(terms)}.")
+    if len(found) > 1:
+        raise DataError(f"{name!r} could mean {listing(found)}. Type it exactly.")
+    return found[0]

@@ -11,8 +11,7 @@ from ols_widgets.core.fit import Fit
 from ols_widgets.core.sample import Term
 from ols_widgets.drawing.layout import shorten
 from ols_widgets.drawing.scene import Axis, Mark, Panel, Points, Scene, rule, tag
-from ols_widgets.errors import DataError
-from ols_widgets.names import listing, plain
+from ols_widgets.names import among_xs
 from ols_widgets.tables import number
 
 if TYPE_CHECKING:
@@ -65,7 +64,8 @@ def diagnostic_figure(fit: Fit, xs: Iterable[str] | None) -> "Figure":
     panels, sentence = diagnostics(fit)
     terms, notes = [term for term in fit.terms if len(term.factors) == 1], list(fit.notes)
     if xs is not None:
-        terms = [_named(name, terms) for name in xs]
+        by_name = {term.name: term for term in terms}
+        terms = [by_name[among_xs(name, by_name)] for name in xs]
     elif len(terms) > MOST_TERMS:
         notes.append(f"{MOST_TERMS} of {len(terms)} regressors are shown; plot(xs) takes any.")
         terms = terms[:MOST_TERMS]
@@ -74,14 +74,6 @@ def diagnostic_figure(fit: Fit, xs: Iterable[str] | None) -> "Figure":
         title = f"Residuals against {term.name}"
         panels.append(_panel(title, _across(fit, term), residual, "e", 0, {}))
     return draw(Scene(panels, sentence, notes=notes))
-
-
-def _named(name: str, terms: list[Term]) -> Term:
-    found = [term for term in terms if term.name == name]
-    found = found or [term for term in terms if plain(term.name) == plain(name)]
-    if not found:
-        raise DataError(f"{name!r} is not among the xs: {listing(t.name for t in terms)}.")
-    return found[0]
 
 
 def _across(fit: Fit, term: Term) -> Plotted:

@@ -15,7 +15,7 @@ from ols_widgets.errors import DataError
 from ols_widgets.lessons import variants
 from ols_widgets.model.columns import Name, Names
 from ols_widgets.model.design import is_formula
-from ols_widgets.names import free_name, listing, plain
+from ols_widgets.names import among_xs, free_name
 from ols_widgets.tables import Table, fixed, number
 from ols_widgets.widgets import controls, models
 from ols_widgets.widgets.base import Explorer, Values
@@ -42,7 +42,7 @@ class SelectVariables(Explorer):
         self._all = d = models.columns(data, y, xs, EXAMPLE)
         on = ["EDUC"] if on is None and data is None and xs is None and not is_formula(y) else on
         wanted = [on] if isinstance(on, str) else d.terms if on is None else on
-        chosen = [_term(name, d.terms) for name in wanted]
+        chosen = [among_xs(name, d.terms) for name in wanted]
         self._terms: dict[str, tuple[int, ...]] = {"constant": (0,)}
         switches = {"constant": controls.toggle("constant", True)}
         for name, columns in d.terms.items():
@@ -179,17 +179,6 @@ class SelectVariables(Explorer):
         marks.append(Points(alone[1:], levels[1:], shape="ring", size=10, label="on its own"))
         up = Axis(-0.5, len(levels) - 1.1, names=d.names[:0:-1])
         return Panel("Estimates, with 95% intervals", x, up, marks)
-
-
-def _term(name: object, terms: Collection[str]) -> str:
-    """The x with exactly this name, or else the only one that has it in another letter case."""
-    found = [term for term in terms if term == str(name)]
-    found = found or [term for term in terms if plain(term) == plain(name)]
-    if not found:
-        raise DataError(f"{name!r} is not among the xs: {', '.join(terms)}.")
-    if len(found) > 1:
-        raise DataError(f"{name!r} could mean {listing(found)}. Type it exactly.")
-    return found[0]
 
 
 def _cell(value: float) -> str:

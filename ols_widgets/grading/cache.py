@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from importlib.metadata import version
-from pathlib import Path
 
 from ols_widgets.assignments.ids import digest
 from ols_widgets.errors import DataError
@@ -14,16 +13,17 @@ from ols_widgets.grading.course import Shelf, write
 from ols_widgets.grading.notebooks import read_cells
 from ols_widgets.grading.paper import Paper
 from ols_widgets.grading.result import Result
+from ols_widgets.grading.sandbox.confine import Confinement
 
 _BAR_WIDTH = 30
 
 
 @dataclass(frozen=True)
 class Conditions:
-    """How notebooks are run. Confined code must not see `private`; None is unconfined."""
+    """How notebooks are run. `confinement` is None to leave them unconfined."""
 
     timeout: float
-    private: list[Path] | None
+    confinement: Confinement | None
     retry: bool
 
 
@@ -60,8 +60,8 @@ class Results:
         return f"result-{self._rules[:8]}-{own}.json"
 
     def _mark(self, stale: dict[str, Attempt]) -> None:
-        from ols_widgets.grading.sandbox import confine
-        from ols_widgets.grading.sandbox.launcher import Launcher, scratch_folder
+        from ols_widgets.grading.sandbox.launcher import Launcher
+        from ols_widgets.grading.sandbox.scratch import scratch_folder
         from ols_widgets.grading.workers import Job, mark_all
 
         names = {}
@@ -72,10 +72,8 @@ class Results:
                     f"{path} is missing. Grade {attempt.first.path} again to restore it."
                 )
             names[Job(path, attempt.seed_id)] = name
-        private = self._conditions.private
-        readable = None if private is None else confine.readable_paths(private)
         with scratch_folder() as scratch:
-            launcher = Launcher(scratch, readable, self._conditions.timeout)
+            launcher = Launcher(scratch, self._conditions.confinement, self._conditions.timeout)
             some = (read_cells(job.path.read_bytes()) for job in list(names)[:50])
             launcher.prepare_for(cell.source for cells in some for cell in cells)
             _show_progress(0, len(names))

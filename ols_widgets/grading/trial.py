@@ -12,9 +12,10 @@ from ols_widgets.errors import DataError
 from ols_widgets.grading.examiner import examining
 from ols_widgets.grading.marking import Marking, source_fault
 from ols_widgets.grading.paper import Paper
-from ols_widgets.grading.sandbox import confine
-from ols_widgets.grading.sandbox.launcher import Launcher, scratch_folder
+from ols_widgets.grading.sandbox.launcher import Launcher
+from ols_widgets.grading.sandbox.probe import confinement_if_any
 from ols_widgets.grading.sandbox.runner import NoProcess
+from ols_widgets.grading.sandbox.scratch import scratch_folder
 
 # Several ids, so that a solution with numbers typed in from one set of data is caught.
 TRIAL_IDS = (PLACEHOLDER, "trial-1", "trial-2")
@@ -41,8 +42,8 @@ def with_data(paper: Paper) -> Paper:
 def try_out(paper: Paper, timeout: float, private: list[Path]) -> None:
     """Raise DataError unless the source earns every automatic point, and the release none."""
     # The source is the instructor's own code. It is confined only because students' will be.
-    readable = None if confine.obstacle() else confine.readable_paths(private)
-    with scratch_folder() as scratch, Launcher(scratch, readable, timeout) as launcher:
+    confinement = confinement_if_any(private)
+    with scratch_folder() as scratch, Launcher(scratch, confinement, timeout) as launcher:
         paper = _copied(paper, Path(scratch, "source"))
         launcher.prepare_for(cell.source for cell in paper.solved)
         try:
@@ -63,7 +64,7 @@ def try_out(paper: Paper, timeout: float, private: list[Path]) -> None:
 
 def _copied(paper: Paper, folder: Path) -> Paper:
     """The paper among only the files that the course folder will keep for it."""
-    folder.mkdir()
+    folder.mkdir(mode=0o700)
     for name in (*paper.files, *paper.private_files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(paper.folder / name, folder / name)

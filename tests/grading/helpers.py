@@ -12,13 +12,13 @@ import pytest
 from nbgrader.api import Gradebook
 
 from ols_widgets.grading.commands import add_commands
-from ols_widgets.grading.sandbox import confine
+from ols_widgets.grading.sandbox.probe import confinement_if_any
 
 ROOT = Path(__file__).parents[2]
 SOURCES = ROOT / "notebooks" / "instructor"
 # The notebooks here are our own, so where nothing can confine them they run as they are.
-UNCONFINED = ["--unconfined"] if confine.obstacle() else []
-needs_confinement = pytest.mark.skipif(bool(UNCONFINED), reason=str(confine.obstacle()))
+UNCONFINED = [] if confinement_if_any([]) else ["--unconfined"]
+needs_confinement = pytest.mark.skipif(bool(UNCONFINED), reason="nothing can confine here")
 
 
 def command(*words):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ols_widgets.errors import DataError
+from ols_widgets.grading import container
 
 if TYPE_CHECKING:
     from ols_widgets.grading.reports.overview import Overview
@@ -126,6 +127,7 @@ def _grade(arguments: argparse.Namespace) -> int:
     _require_nbgrader()
     from ols_widgets.grading.course import Course
     from ols_widgets.grading.grade import Instructions, grade
+    from ols_widgets.grading.sandbox.probe import Unconfinable
 
     course, name = Course(arguments.course), arguments.assignment.removesuffix(".ipynb")
     told = Instructions(
@@ -142,6 +144,8 @@ def _grade(arguments: argparse.Namespace) -> int:
     )
     try:
         overview = grade(course, name, told)
+    except Unconfinable as reasons:
+        raise DataError(_refusal(str(reasons), name, course.root, arguments)) from None
     except KeyboardInterrupt:
         print("\nInterrupted. Run the same command again to carry on.", file=sys.stderr)
         return 130
@@ -155,13 +159,33 @@ def _grade(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _refusal(reasons: str, name: str, course: Path, arguments: argparse.Namespace) -> str:
+    """Why nothing was graded, and the same command for the container."""
+    words = container.grade_command(name, course, arguments.submissions, arguments.roster)
+    options = [("--column", arguments.column), ("--timeout", arguments.timeout)]
+    options += [("--owner", "=".join(pair)) for pair in arguments.owner]
+    options += [("--count", ",".join(arguments.count)), ("--ignore", ",".join(arguments.ignore))]
+    words += [str(word) for option in options if option[1] for word in option]
+    words += ["--retry"] if arguments.retry else []
+    return (
+        f"Students' code cannot be confined here, so nothing was graded. {reasons}\n"
+        f"Grade in a container, with Docker or Podman:\n\n  {_joined(words)}\n\n"
+        f"The first time, build it in the ols-widgets checkout:\n\n  {container.BUILD}\n\n"
+        "Or add --unconfined, and let that code read the key, and read or change your files."
+    )
+
+
 def _command_line(name: str, course: Path, unconfined: bool) -> str:
     """This command without its one-off parts, as the instructor's shell takes it."""
     script = os.environ.get("OLS_WIDGETS_RUN_PY")
     program = [sys.executable, script] if script else ["ols-widgets"]
     words = [*program, "grade", name, "--course", str(course)]
-    if unconfined:
-        words.append("--unconfined")
+    if container.IS_INSIDE in os.environ:
+        words = container.grade_command(name, Path())
+    return _joined([*words, "--unconfined"] if unconfined else words)
+
+
+def _joined(words: list[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 

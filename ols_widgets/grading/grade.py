@@ -21,7 +21,7 @@ from ols_widgets.grading.owners import Owners
 from ols_widgets.grading.paper import Paper
 from ols_widgets.grading.reports.overview import Overview
 from ols_widgets.grading.reports.writing import write_reports
-from ols_widgets.grading.sandbox import confine
+from ols_widgets.grading.sandbox.probe import proven_confinement
 from ols_widgets.grading.standing import Standing
 from ols_widgets.grading.submissions import File, files_in
 
@@ -49,28 +49,17 @@ class Instructions:
 
 
 def grade(course: Course, name: str, told: Instructions) -> Overview:
-    if told.confined and (obstacle := confine.obstacle()):
-        raise DataError(
-            f"Students' code cannot be confined here: {obstacle}. It could read the key, and read "
-            "or change your files. Grade on such a computer, or accept that with --unconfined."
-        )
-    if name not in course.assigned:
-        known = ", ".join(course.assigned) or "nothing"
-        raise DataError(
-            f"{name} has not been assigned in {course.root}, which holds {known}. "
-            "Check --course, or run `ols-widgets assign` first."
-        )
+    shelf = assigned_shelf(course, name)
+    private = [course.root, *filter(None, [told.submissions, told.roster])]
+    confinement = proven_confinement(private) if told.confined else None
     with course.locked():
         migrate(course)
         course.guard_formgrader()
-        shelf = Shelf(course, name)
         paper = shelf.current_paper()
         ledger, roster = _updated_ledger(shelf, paper, told)
         portfolios, strays = sort_out(ledger, roster, paper)
 
-        private = [course.root, *filter(None, [told.submissions, told.roster])]
-        conditions = Conditions(ledger.timeout, private if told.confined else None, told.retry)
-        results = Results(shelf, paper, conditions)
+        results = Results(shelf, paper, Conditions(ledger.timeout, confinement, told.retry))
         results.bring_up_to_date(attempt for one in portfolios for attempt in one.attempts)
 
         system = system_of(roster)
@@ -80,6 +69,17 @@ def grade(course: Course, name: str, told: Instructions) -> Overview:
         overview = Overview(shelf, paper, ledger, roster, standings, strays, told.command)
         write_reports(overview)
         return overview
+
+
+def assigned_shelf(course: Course, name: str) -> Shelf:
+    """Where an assignment's files are. It must have been assigned."""
+    if name not in course.assigned:
+        known = ", ".join(course.assigned) or "nothing"
+        raise DataError(
+            f"{name} has not been assigned in {course.root}, which holds {known}. "
+            "Check --course, or run `ols-widgets assign` first."
+        )
+    return Shelf(course, name)
 
 
 def _updated_ledger(shelf: Shelf, paper: Paper, told: Instructions) -> tuple[Ledger, Roster | None]:

@@ -7,8 +7,11 @@ Elsewhere it runs one notebook and ends.
 
 import contextlib
 import gc
+import json
 import os
 import pkgutil
+import select
+import signal
 import socket
 import sys
 import tempfile
@@ -19,7 +22,8 @@ import numpy as np
 import psutil
 
 from ols_widgets.assignments.assignment import being_marked
-from ols_widgets.grading.sandbox import confine
+from ols_widgets.grading.sandbox import limits, linux
+from ols_widgets.grading.sandbox.confine import Confinement
 from ols_widgets.grading.sandbox.interpreter import Interpreter, new_interpreter
 from ols_widgets.grading.sandbox.messages import (
     Begin,
@@ -30,6 +34,7 @@ from ols_widgets.grading.sandbox.messages import (
     send,
 )
 
+LONGEST_ORDER = 2**15
 # Whatever pandas, NumPy and IPython set up on first use is then done before the fork.
 WARM_UP = """
 import numpy as np, ols_widgets as ols
@@ -56,11 +61,11 @@ def obey(shell: Interpreter, reader: IO[bytes], writer: IO[bytes]) -> None:
     shell.announce = lambda statement: send(writer, StatementStarted(statement))
     try:
         if sys.platform == "linux":
-            confine.limit_resources()
-        if job.readable is not None:
-            confine.confine(job.readable, job.folder)
+            limits.limit_this_process(job.memory)
+        if job.confinement is not None:
+            Confinement(**job.confinement).enter(job.folder)
     except OSError as error:
-        send(writer, Failed(str(error)))
+        send(writer, Failed(f"Confinement failed: {error}."))
         return
     send(writer, Ready())
     with being_marked(job.student_id):
@@ -69,14 +74,21 @@ def obey(shell: Interpreter, reader: IO[bytes], writer: IO[bytes]) -> None:
 
 
 def serve(shell: Interpreter, control: socket.socket) -> None:
-    """Fork for each channel that arrives; at the next byte, end all that the fork started."""
-    confine.adopt_orphans()
+    """Fork for each channel that arrives. At the next byte, end all that the fork started.
+
+    With a channel come the memory and the folder to watch. The reply to the byte is a full stop,
+    after what the fork had too much of, if it was ended for that.
+    """
+    linux.call("prctl", linux.SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # Orphans stay our descendants.
     shell.announce = lambda statement: None
     shell.run(WARM_UP)
     shell.reset()
     gc.freeze()
-    while channels := socket.recv_fds(control, 1, 1)[1]:
-        if os.fork() == 0:
+    while True:
+        order, channels, *_ = socket.recv_fds(control, LONGEST_ORDER, 1)
+        if not channels:
+            return
+        if (fork := os.fork()) == 0:
             try:
                 control.detach()  # It is standard input, which obey() replaces.
                 os.setsid()
@@ -84,19 +96,28 @@ def serve(shell: Interpreter, control: socket.socket) -> None:
             finally:
                 os._exit(0)
         os.close(channels[0])
-        with contextlib.suppress(OSError):
-            control.recv(1)
-        end_descendants()
-        control.send(b".")
+        memory, folder = json.loads(order)
+        excess = ""
+        while not excess and not select.select([control], [], [], limits.WATCH_EVERY)[0]:
+            excess = limits.excess(folder, memory)
+        end_descendants(fork)
+        control.recv(1)
+        control.send(f"{excess}.".encode())
 
 
-def end_descendants() -> None:
-    """Kill this process's descendants, until none is left to start another."""
-    while descendants := psutil.Process().children(recursive=True):
-        for process in descendants:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.kill()
-        os.wait()
+def end_descendants(fork: int) -> None:
+    """Kill the fork's group, and then any that left it, until none is left to start another."""
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(fork, signal.SIGKILL)
+    os.kill(fork, signal.SIGKILL)  # It may have had no time to begin its group.
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            os.wait()
+            while os.waitpid(-1, os.WNOHANG)[0]:  # It raises once there are no children.
+                pass
+            for process in psutil.Process().children(recursive=True):
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.kill()
 
 
 def main() -> None:

@@ -1,8 +1,8 @@
 """Starting the processes in which students' code runs, each with a bare environment."""
 
 import contextlib
+import json
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import IO
 
 import ols_widgets
+from ols_widgets.grading.sandbox import limits
+from ols_widgets.grading.sandbox.confine import Confinement
 
 SLOW_IMPORTS = {
     "plot": "matplotlib.pyplot",
@@ -25,26 +27,20 @@ SLOW_IMPORTS = {
 Channel = tuple[IO[bytes], IO[bytes], Callable[[], None]]
 
 
-@contextlib.contextmanager
-def scratch_folder(parent: str | None = None) -> Iterator[str]:
-    """A temporary folder. Whatever a notebook leaves in it, clearing it away never fails."""
-    folder = tempfile.mkdtemp(dir=parent)
-    try:
-        yield folder
-    finally:
-        with contextlib.suppress(RecursionError):
-            shutil.rmtree(folder, ignore_errors=True)
-
-
 @dataclass
 class Launcher:
-    """Starts students' processes, one at a time. `readable` is None to leave them unconfined."""
+    """Starts students' processes, one at a time. `confinement` is None to leave them free.
+
+    `excess` says what the last one had too much of, if it was ended for that.
+    """
 
     scratch: str
-    readable: list[str] | None
+    confinement: Confinement | None
     timeout: float
     preload: list[str] = field(default_factory=list)
     forking: bool = sys.platform == "linux"
+    memory: int = limits.MEMORY
+    excess: str = ""
     _control: socket.socket | None = None
     _server: subprocess.Popen[bytes] | None = None  # what forks the others
 
@@ -68,8 +64,8 @@ class Launcher:
         self.preload += [f"ols_widgets:{name}" for name in dir(ols_widgets) if f".{name}(" in text]
 
     @contextlib.contextmanager
-    def process(self) -> Iterator[Channel]:
-        """A fresh process, which ends with the block."""
+    def process(self, folder: str) -> Iterator[Channel]:
+        """A fresh process that is to work in `folder`, and ends with the block."""
         if not self.forking:
             with self._start(["--once"], subprocess.PIPE, subprocess.PIPE) as process:
                 assert process.stdout and process.stdin
@@ -86,17 +82,16 @@ class Launcher:
                 self._server = self._start(self.preload, far.fileno(), subprocess.DEVNULL)
         near, far = socket.socketpair()
         with far:
-            socket.send_fds(self._control, [b"."], [far.fileno()])
+            order = json.dumps([self.memory, folder]).encode()
+            socket.send_fds(self._control, [order], [far.fileno()])
         try:
             with near, near.makefile("rb") as reader, near.makefile("wb") as writer:
                 yield reader, writer, lambda: near.shutdown(socket.SHUT_RDWR)
         finally:
             self._control.send(b".")
-            self._control.recv(1)
+            self.excess = self._control.recv(200).decode().removesuffix(".")
 
     def _start(self, arguments: list[str], stdin: int, stdout: int) -> subprocess.Popen[bytes]:
-        import matplotlib
-
         single = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS")
         environment = {
             **dict.fromkeys((*single, "MALLOC_ARENA_MAX", "PYTHONUTF8"), "1"),
@@ -105,9 +100,12 @@ class Launcher:
             "PYTHONPATH": os.pathsep.join(path for path in sys.path if Path(path).is_absolute()),
             "USER": "student",
             "MPLBACKEND": "agg",
-            "MPLCONFIGDIR": matplotlib.get_cachedir(),  # Saves listing the fonts again.
             "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),  # Windows' Python needs it to start.
         }
+        if self.preload:
+            import matplotlib
+
+            environment["MPLCONFIGDIR"] = matplotlib.get_cachedir()  # Saves listing the fonts.
         command = [sys.executable, "-P", "-m", "ols_widgets.grading.sandbox.child", *arguments]
         return subprocess.Popen(
             command,

@@ -9,11 +9,12 @@ LONGEST_MESSAGE = 2**25
 
 @dataclass
 class Begin:
-    """Work in this folder, as this student. `readable` is None to stay unconfined."""
+    """Work in this folder, as this student. `confinement` has its fields, or is None for none."""
 
     folder: str
     student_id: str
-    readable: list[str] | None
+    memory: int
+    confinement: dict[str, Any] | None
 
 
 @dataclass

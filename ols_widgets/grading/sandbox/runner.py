@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ols_widgets.assignments.script import Stopped
-from ols_widgets.grading.sandbox.launcher import Channel, Launcher, scratch_folder
+from ols_widgets.grading.sandbox.launcher import Channel, Launcher
 from ols_widgets.grading.sandbox.messages import (
     Begin,
     CallFunction,
@@ -27,6 +27,7 @@ from ols_widgets.grading.sandbox.messages import (
     receive,
     send,
 )
+from ols_widgets.grading.sandbox.scratch import scratch_folder
 from ols_widgets.grading.sandbox.values import Opaque, pack, unpack
 
 MOST_RESTARTS = 5
@@ -138,9 +139,13 @@ class Run:
         for name, path in self._files.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, Path(folder, name))
+        begin = Begin(folder, self._student_id, self._launcher.memory, None)
         try:
-            reader, writer, _ = self._channel = self._open.enter_context(self._launcher.process())
-            send(writer, Begin(folder, self._student_id, self._launcher.readable))
+            if confinement := self._launcher.confinement:
+                begin.confinement = vars(self._open.enter_context(confinement.for_one_run()))
+            self._channel = self._open.enter_context(self._launcher.process(folder))
+            reader, writer, _ = self._channel
+            send(writer, begin)
             reply = receive(reader)
         except (ValueError, OSError) as error:
             reply = Failed(str(error))
@@ -181,4 +186,4 @@ class Run:
             request.statements = statement
         self._restarts += 1
         self.close()
-        raise Stopped(fault)
+        raise Stopped(self._launcher.excess or fault)

@@ -187,10 +187,11 @@ class Explorer(ipywidgets.VBox):
     def _repr_mimebundle_(self, include: Container[str] | None = None, **_: object) -> Any:
         """The live view, and a picture for wherever that cannot run."""
         bundle = super()._repr_mimebundle_()
+        _, for_host = self._shell._repr_mimebundle_() or ({}, {})  # Colab needs anywidget's part.
         if include and "image/png" not in include:
-            return bundle
+            return bundle, for_host
         picture, metadata = _still(self.scene)
-        return bundle | picture, metadata | {"ols_widgets": {}}
+        return bundle | picture, metadata | for_host | {"ols_widgets": {}}
 
 
 def _still(scene: Scene) -> tuple[dict[str, Any], dict[str, Any]]:

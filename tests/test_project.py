@@ -30,6 +30,7 @@ def test_the_wheel_holds_the_course_and_no_solutions(tmp_path):
         f"exercises/text/{path.name}" for path in ROOT.glob("ols_widgets/exercises/text/*")
     }
     expected |= {"py.typed", "widgets/shell/shell.css"}
+    expected |= {f"grading/gradescope/{name}.sh" for name in ("setup", "run_autograder")}
     expected |= {f"widgets/shell/{name}.js" for name in SCRIPTS}
     assert {name for name in files if not name.endswith(".py")} == expected
     assert len([name for name in files if name.endswith(".ipynb")]) == 14

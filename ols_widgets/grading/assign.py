@@ -15,6 +15,7 @@ from sqlalchemy import URL
 from sqlalchemy.exc import DatabaseError
 
 from ols_widgets.errors import DataError
+from ols_widgets.grading.colab import add_colab_files
 from ols_widgets.grading.course import Course, Shelf, folder_name, write
 from ols_widgets.grading.gradebook import open_gradebook
 from ols_widgets.grading.ledger import Ledger
@@ -76,6 +77,7 @@ def _store(
     for name in paper.files:
         write(shelf.release.parent / name, (paper.folder / name).read_bytes())
     write(shelf.release, nbformat.writes(release) + "\n")
+    add_colab_files(shelf, paper)
     shelf.save_paper(paper)
     shelf.course.guard_formgrader()
     shelf.course.assigned[shelf.name] = fingerprint(shelf.source, paper)

@@ -69,7 +69,8 @@ class Course:
 
     def own_paths(self) -> list[Path]:
         """All that is the course's own, as against other files that lie in its folder."""
-        names = ("source", "release", "ledger", "submitted", "autograded", "feedback", "grades")
+        names = ["source", "release", "ledger", "submitted", "autograded", "feedback", "grades"]
+        names.append("gradescope")
         return [self.gradebook, self.manifest, self._config, *(self.root / name for name in names)]
 
     @contextmanager

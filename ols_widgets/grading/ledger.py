@@ -117,7 +117,7 @@ class Ledger:
             code = digest(file.path, stored, file.fault, sent).hex()[:10]
             if code not in known:
                 known.add(code)
-                facts = _examine(file, paper)
+                facts = examine(file, paper)
                 new.append(Arrival(code, str(file.path), stored, batch, now, file.saved, *facts))
         # The instructor's word on a file from an LMS holds for it in the next download too.
         decided = {a.identity: self.owners[a.code] for a in self.arrivals if a.code in self.owners}
@@ -137,7 +137,7 @@ def stored_name(file: File) -> str:
     return hashlib.sha256(file.content).hexdigest()[:24] + suffix
 
 
-def _examine(file: File, paper: Paper) -> tuple[str, str, str]:
+def examine(file: File, paper: Paper) -> tuple[str, str, str]:
     """A file's work, typed id and fault."""
     if file.fault:
         return "", "", file.fault

@@ -55,10 +55,20 @@ class Reading:
 
 
 class Marking:
-    """One notebook on the data of `seed_id`. With `strict`, the result is for the author only."""
+    """One notebook on the data of `seed_id`. With `strict`, the result is for the author only.
 
-    def __init__(self, paper: Paper, cells: list[Cell], seed_id: str, strict: bool = False) -> None:
-        self._paper, self._seed_id, self._strict = paper, seed_id, strict
+    `evenly` makes the same calls for right and wrong answers, so the time taken tells nothing.
+    """
+
+    def __init__(
+        self,
+        paper: Paper,
+        cells: list[Cell],
+        seed_id: str,
+        strict: bool = False,
+        evenly: bool = False,
+    ) -> None:
+        self._paper, self._seed_id, self._strict, self._evenly = paper, seed_id, strict, evenly
         self._cells = arranged(cells, paper)
         self._done = 0  # how many cells have been run
         self._faults: dict[int, str] = {}  # by cell
@@ -106,14 +116,15 @@ class Marking:
                 self._result.errors.append(
                     f"The self-check says of the right answer: {name} {fault}."
                 )
-        if self._strict or not any(self._may_differ(test, final) for test in self._readings):
+        may_differ = any(self._may_differ(test, final) for test in self._readings)
+        if self._strict or not (may_differ or self._evenly):
             return
         with examining(self._paper, self._seed_id) as examiner:
             for test in examiner.tests():
                 reading = Reading(run, final)
                 outcome = examiner.outcome(test, reading)
                 is_better = outcome.score > self._result.outcomes[test.name].score
-                if is_better or self._changed_a_choice(test.name, final):
+                if may_differ and (is_better or self._changed_a_choice(test.name, final)):
                     self._result.outcomes[test.name], self._readings[test.name] = outcome, reading
 
     def _may_differ(self, test: str, final: Mapping[str, object]) -> bool:

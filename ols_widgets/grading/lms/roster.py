@@ -11,7 +11,7 @@ from ols_widgets.assignments.ids import normal_id
 from ols_widgets.errors import DataError
 
 # Headers without case or punctuation. The first of these that a student has is their id.
-NUMBER_COLUMNS = ["studentid", "sisuserid", "idnumber", "studentnumber"]
+NUMBER_COLUMNS = ["studentid", "sisuserid", "idnumber", "studentnumber", "sid"]
 ID_COLUMNS = [*NUMBER_COLUMNS, "sisloginid", "username", "loginid", "login", "id", "userid"]
 ID_COLUMNS += ["emailaddress", "email", "identifier", "canvasid", "moodleid"]
 NAME_COLUMNS = ("student", "fullname", "name", "studentname")

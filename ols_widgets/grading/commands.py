@@ -1,4 +1,4 @@
-"""The `assign` and `grade` subcommands. What they need is imported only when one of them runs."""
+"""The instructor's subcommands. What they need is imported only when one of them runs."""
 
 import argparse
 import os
@@ -19,20 +19,24 @@ MOST_LINES = 40
 
 
 def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    """Add both subcommands, each with a `run` that takes the arguments and gives an exit code."""
+    """Add the subcommands, each with a `run` that takes the arguments and gives an exit code."""
     assign = subparsers.add_parser("assign", help="check an assignment and write its release")
     assign.set_defaults(run=_assign)
     assign.add_argument("source", type=Path, help="the notebook with the solutions")
     grade = subparsers.add_parser("grade", help="take in, mark and report on an assignment")
     grade.set_defaults(run=_grade)
-    grade.add_argument("assignment", help="the assignment's name, such as ps1")
+    gradescope = subparsers.add_parser("gradescope", help="write an autograder for Gradescope")
+    gradescope.set_defaults(run=_gradescope)
+    for command in (grade, gradescope):
+        command.add_argument("assignment", help="the assignment's name, such as ps1")
     grade.add_argument(
         "submissions", type=Path, nargs="?", help="a folder, a zip or a notebook to take in"
     )
-    for command in (assign, grade):
+    for command in (assign, grade, gradescope):
         command.add_argument(
             "--course", type=Path, required=True, metavar="DIR", help="the course folder"
         )
+    for command in (assign, grade):
         command.add_argument(
             "--timeout",
             type=_seconds,
@@ -41,6 +45,11 @@ def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser
         )
     assign.add_argument(
         "--not-handed-out", action="store_true", help="allow new data, as no student has it yet"
+    )
+    gradescope.add_argument(
+        "--roster",
+        type=Path,
+        help="Gradescope's roster, or a table with student_id and email (remembered)",
     )
     grade.add_argument(
         "--roster",
@@ -118,8 +127,30 @@ def _assign(arguments: argparse.Namespace) -> int:
         _say(f"  {arguments.course / 'release' / paper.name / name}")
     if paper.private_files:
         _say(f"Kept for the hidden tests, and not released: {', '.join(paper.private_files)}")
+    _say("For students who work in Colab, hand out the whole folder.")
     for note in notes:
         _say(note)
+    return 0
+
+
+def _gradescope(arguments: argparse.Namespace) -> int:
+    _require_nbgrader()
+    from ols_widgets.grading.course import Course
+    from ols_widgets.grading.gradescope.bundle import write_bundle
+
+    name = arguments.assignment.removesuffix(".ipynb")
+    upload = write_bundle(Course(arguments.course), name, arguments.roster)
+    paper = upload.paper
+    _say(f"Wrote {upload.path}, which holds the key. Upload it to a programming assignment with:")
+    _say(f"  Autograder points: {sum(paper.tests.values()):g}")
+    _say(f"  Autograder timeout: {upload.minutes} minutes")
+    for question, points in paper.written.items():
+        _say(f"  Manual grading: “{paper.titles[question]}”, {points:g} points")
+    if upload.addresses:
+        _say(f"Each id is checked against its sender's, for {upload.addresses} addresses.")
+    elif paper.asks_for_id:
+        _say("Tell students to type their Gradescope email address as their id, or add --roster.")
+        _say("Without one, any other id is taken on trust, and flagged for you.")
     return 0
 
 

@@ -68,7 +68,7 @@ def obey(shell: Interpreter, reader: IO[bytes], writer: IO[bytes]) -> None:
         send(writer, Failed(f"Confinement failed: {error}."))
         return
     send(writer, Ready())
-    with being_marked(job.student_id):
+    with being_marked(job.student_id) as shell.sitting:
         while True:
             send(writer, shell.answer(receive(reader)))
 
@@ -120,13 +120,13 @@ def end_descendants(fork: int) -> None:
                     process.kill()
 
 
-def main() -> None:
+def main(arguments: list[str]) -> None:
     warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
     shell = new_interpreter()
-    if sys.argv[1:] == ["--once"]:
+    if arguments == ["--once"]:
         obey(shell, os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
         return
-    for module in sys.argv[1:]:
+    for module in arguments:
         with contextlib.suppress(ImportError):
             pkgutil.resolve_name(module)
     with contextlib.suppress(ConnectionError):
@@ -134,4 +134,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

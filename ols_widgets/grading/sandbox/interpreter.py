@@ -12,6 +12,7 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from ols_widgets.assignments.assignment import Sitting
 from ols_widgets.grading.sandbox.messages import (
     Absent,
     CallFunction,
@@ -24,6 +25,7 @@ from ols_widgets.grading.sandbox.messages import (
     Reply,
     Returned,
     RunCell,
+    RunSelfCheck,
 )
 from ols_widgets.grading.sandbox.values import pack, unpack
 
@@ -58,6 +60,7 @@ class Interpreter(InteractiveShell):
     announce: Callable[[int], None]
     errors: list[BaseException | None]
     hidden: dict[str, object]
+    sitting: Sitting
     has_failed_import = False
     system = InteractiveShell.system_raw  # The default needs a terminal device.
 
@@ -80,6 +83,8 @@ class Interpreter(InteractiveShell):
                 if name in here:
                     there[name] = here.pop(name)
                 return Ready()
+            case RunSelfCheck():
+                return self._attempt(self._self_check)
         return Failed("not a request")
 
     def run(self, source: str, statements: int | None = None) -> CellRan:
@@ -92,6 +97,13 @@ class Interpreter(InteractiveShell):
             pyplot.close("all")
         error = result.error_before_exec or next(iter(self.errors), result.error_in_exec)
         return CellRan(output.text, output.length, describe(error))
+
+    def _self_check(self) -> str:
+        output = Output()
+        with contextlib.redirect_stdout(output):
+            for assignment in self.sitting.assignments[-1:]:
+                assignment.check()
+        return output.text
 
     def _attempt(self, work: Callable[[], object]) -> Returned | Failed:
         try:

@@ -52,10 +52,32 @@ class Launcher:
 
     def close(self) -> None:
         """End the process that forks the others. It starts again if it is needed."""
-        if self._control and self._server:
+        if self._control:
             self._control.close()
+        if self._server:
             self._server.wait()
-            self._control = self._server = None
+        self._control = self._server = None
+
+    def start_as_a_fork(self) -> None:
+        """Make what forks the others from this process, which saves importing everything twice.
+
+        Students' code can then read all that this process has held so far, and its environment.
+        """
+        self._control, far = socket.socketpair()
+        environment = self._environment()
+        with far:
+            if os.fork() != 0:
+                return
+            try:
+                os.dup2(far.fileno(), 0)
+                self._control.close()
+                far.close()
+                os.environ.update(environment)
+                from ols_widgets.grading.sandbox import child
+
+                child.main(self.preload)
+            finally:
+                os._exit(0)
 
     def prepare_for(self, sources: Iterable[str]) -> None:
         """Import once, before forking, the slow libraries that these cells are going to use."""
@@ -91,7 +113,7 @@ class Launcher:
             self._control.send(b".")
             self.excess = self._control.recv(200).decode().removesuffix(".")
 
-    def _start(self, arguments: list[str], stdin: int, stdout: int) -> subprocess.Popen[bytes]:
+    def _environment(self) -> dict[str, str]:
         single = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS")
         environment = {
             **dict.fromkeys((*single, "MALLOC_ARENA_MAX", "PYTHONUTF8"), "1"),
@@ -106,12 +128,15 @@ class Launcher:
             import matplotlib
 
             environment["MPLCONFIGDIR"] = matplotlib.get_cachedir()  # Saves listing the fonts.
+        return environment
+
+    def _start(self, arguments: list[str], stdin: int, stdout: int) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-P", "-m", "ols_widgets.grading.sandbox.child", *arguments]
         return subprocess.Popen(
             command,
             stdin=stdin,
             stdout=stdout,
-            env=environment,
+            env=self._environment(),
             cwd=self.scratch,
             start_new_session=True,
         )

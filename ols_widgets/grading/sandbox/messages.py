@@ -48,6 +48,11 @@ class HideVariable:
 
 
 @dataclass
+class RunSelfCheck:
+    """Give what the assignment's last check prints."""
+
+
+@dataclass
 class Ready:
     """The process has shut itself in, or has done what was asked."""
 
@@ -86,7 +91,7 @@ class Failed:
     kinds: str = ""
 
 
-Request = RunCell | ReadVariable | CallFunction | HideVariable
+Request = RunCell | ReadVariable | CallFunction | HideVariable | RunSelfCheck
 Reply = Ready | StatementStarted | CellRan | Returned | Absent | Failed
 Message = Begin | Request | Reply
 _KINDS = {kind.__name__: kind for kind in get_args(Message)}

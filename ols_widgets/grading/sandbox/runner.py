@@ -23,6 +23,7 @@ from ols_widgets.grading.sandbox.messages import (
     Request,
     Returned,
     RunCell,
+    RunSelfCheck,
     StatementStarted,
     receive,
     send,
@@ -32,6 +33,7 @@ from ols_widgets.grading.sandbox.values import Opaque, pack, unpack
 
 MOST_RESTARTS = 5
 TIMEOUTS_PER_NOTEBOOK = 10
+LONGEST_SELF_CHECK = 10_000
 
 
 class Abandoned(BaseException):
@@ -99,6 +101,14 @@ class Run:
         """Take a variable out of the notebook, or put it back."""
         with contextlib.suppress(Stopped):
             self._ask(HideVariable(name, hidden))
+
+    def self_check(self) -> str:
+        """What the assignment's last check prints now, or "" if that cannot be had."""
+        with contextlib.suppress(Stopped):
+            reply = self._ask(RunSelfCheck())
+            if isinstance(reply, Returned) and isinstance(reply.value, str):
+                return reply.value[:LONGEST_SELF_CHECK]
+        return ""
 
     def close(self) -> None:
         """End the process and remove its folder."""

@@ -1,0 +1,60 @@
+"""Whose data a submission is marked on. Gradescope knows its senders' addresses, but no ids."""
+
+from dataclasses import dataclass
+
+from ols_widgets.assignments.ids import PLACEHOLDER, normal_id
+from ols_widgets.grading.lms.roster import ID_COLUMNS, Roster
+
+
+@dataclass(frozen=True)
+class Identity:
+    """`warning` is for the student at once, and `doubt` is for the instructor."""
+
+    seed_id: str
+    warning: str = ""
+    doubt: str = ""
+
+
+def ids_only(roster: Roster) -> list[list[str]]:
+    """A roster's rows without names and marks, or none if no address could be looked up in it."""
+    columns = [key for key in ID_COLUMNS if key in roster.keys]
+    rows = [[student.row[key] for key in columns] for student in roster.students]
+    return [columns, *rows] if any("@" in cell for row in rows for cell in row) else []
+
+
+def identify(typed: str, senders: list[str], roster: Roster | None) -> Identity:
+    """An id counts if it is a sender's own, or if nothing shows that it is not.
+
+    The warning is the same for a classmate's id and a mistyped one, so it tells nothing of others.
+    """
+    if not senders:  # as in the instructor's own test
+        return Identity(typed or PLACEHOLDER)
+    known = [student for sender in senders if roster and (student := roster.find(sender))]
+    is_listed = roster is not None and roster.find(typed) is not None
+    own = {alias for student in known for alias in student.aliases}
+    if not is_listed:  # Anyone can have an address that begins with a classmate's id.
+        own |= {normal_id(form) for one in senders for form in (one, one.partition("@")[0])}
+    if typed in own:
+        return Identity(typed)
+    own_id, who = normal_id(known[0].id if known else senders[0]), " and ".join(senders)
+    if not typed:
+        return Identity(
+            own_id,
+            f"STUDENT_ID is not filled in, so you are marked on the data of {own_id}. "
+            "Type your id between the quotes, run the notebook again, and submit it again.",
+        )
+    typed_too = f"{who} typed the id {typed[:40]}"
+    if is_listed or (len(known) == len(senders) and all(one.has_number for one in known)):
+        return Identity(
+            own_id,
+            f"The class list does not give {typed[:40]} as the id of {who}, so you are marked on "
+            f"the data of {own_id}. Correct STUDENT_ID, run the notebook again, and submit it "
+            "again. If the id is right, tell your instructor.",
+            f"{typed_too}, which is {'a classmate’s' if is_listed else 'not on the roster'}. "
+            f"Marked on the data of {own_id}.",
+        )
+    return Identity(
+        typed,
+        doubt=f"{typed_too}, and was marked on its data. Nothing shows that it is their own: "
+        "write the bundle with a --roster that has their address and id, and regrade.",
+    )

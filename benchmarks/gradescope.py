@@ -152,7 +152,7 @@ def main() -> None:
         install_otter(course)
         students = graded(course)
     ours = ["/autograder/run_autograder"]
-    otter = ["env", "PATH=/opt/otter/bin:/usr/bin", "python", "-c", RUN_OTTER]
+    otter = ["env", "PATH=/opt/otter/bin:/usr/bin", "python", "-Pc", RUN_OTTER]
     header("Cores", "Ours", "Otter", "Ratio", "Same marks as `grade`")
     cores = os.sched_getaffinity(0)
     for allowed in (cores, {min(cores)}):

@@ -14,19 +14,24 @@ FOLDER = "my-course"
 FIRST = "00_start_here.ipynb"
 
 
-def start(words: Sequence[str]) -> int:
-    """Copy the chapters, then run JupyterLab in this process until it is shut down."""
-    options = list(words)
-    names_folder = options and not options[0].startswith("-")
-    folder = Path(options.pop(0) if names_folder else FOLDER).expanduser().resolve()
+def _copy(folder: Path) -> int:
     copied, outdated = copy_chapters(folder)
     print(f"Your chapters are in {folder} ({len(copied)} newly copied).", flush=True)
     if outdated:
         print(
             f"There is a newer version of {', '.join(outdated)}. Your files are untouched. "
-            "To get the new version, rename your copy and start again.",
+            "To get the new version, rename your copy and run this again.",
             flush=True,
         )
+    return 0
+
+
+def start(words: Sequence[str]) -> int:
+    """Copy the chapters, then run JupyterLab in this process until it is shut down."""
+    options = list(words)
+    names_folder = options and not options[0].startswith("-")
+    folder = Path(options.pop(0) if names_folder else FOLDER).expanduser().resolve()
+    _copy(folder)
     from jupyterlab.labapp import LabApp
 
     os.chdir(folder)
@@ -52,6 +57,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         description=f"Copy the chapters to DIR (default: {FOLDER}) and open JupyterLab there. "
         "Your own files are never overwritten.",
     )
+    chapters = commands.add_parser("chapters", help="copy the chapters, as for a hub's repository")
+    chapters.add_argument("folder", type=Path, metavar="DIR")
+    chapters.set_defaults(run=lambda arguments: _copy(arguments.folder.expanduser().resolve()))
     add_commands(commands)
     try:
         # argparse would take the value in `--port 9000` for DIR.

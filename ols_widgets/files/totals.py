@@ -11,6 +11,7 @@ from ols_widgets.errors import AmbiguousFile
 from ols_widgets.files.cells import NUMBER, WORD, Column, make_column
 from ols_widgets.files.options import Findings, Options
 from ols_widgets.files.summary_words import MENTIONS_SUM, STATISTIC, SUMMARY, TOTAL
+from ols_widgets.files.sums import adds_up, sum_or_mean
 from ols_widgets.names import listing
 
 _END = 12  # So many last rows may be summaries.
@@ -37,7 +38,7 @@ def find_totals(
         doubtful = [int(rest[-2]), int(rest[-1])]
     for end in (-1, 0) if len(rest) > 3 else ():
         has_gaps = any(column.kinds[rest[end]] < NUMBER for column in columns)
-        if not doubtful and _adds_up(others, end, has_gaps):
+        if not doubtful and adds_up(others, end, has_gaps):
             doubtful = [int(rest[end])]
     if doubtful and total_row is None:
         raise _question(doubtful, labels, rows)
@@ -174,45 +175,13 @@ def _statistics(values: Array) -> list[float]:
     return [v.sum(), v.mean(), np.median(v), v.min(), v.max(), v.std(ddof=1), len(v)]
 
 
-def ends_in_total(columns: list[Array]) -> bool:
-    """Whether the last row adds up the others, in the first column and beyond chance."""
-    y = columns[0]
-    return len(y) > 3 and _equals(y[-1], y[:-1], 1e-3) == "sum" and _adds_up(columns, -1, False)
-
-
-def _equals(value: float, others: Array, tolerance: float) -> str:
-    """Whether a value is the "sum" or the "mean" of the others, or neither ("")."""
-    with np.errstate(all="ignore"):
-        if np.isnan(total := others.sum()):
-            others = others[~np.isnan(others)]
-            total = others.sum()
-        if abs(value - total) < tolerance * abs(value) and np.count_nonzero(others) > 1:
-            return "sum"
-        return "mean" if abs(value - total / len(others)) < tolerance * abs(value) else ""
-
-
-def _adds_up(columns: list[Array], end: int, has_gaps: bool) -> bool:
-    """Whether an unlabelled first or last row matches the others by more than chance."""
-    pairs = [(c[end], c[:-1] if end else c[1:]) for c in columns if not np.isnan(c[end])]
-    found = [_equals(value, others, 1e-3) for value, others in pairs]
-    sums = [pair for pair, kind in zip(pairs, found, strict=True) if kind == "sum"]
-    if len(sums) > 1 and 2 * len(sums) >= len(found):
-        return True
-    stands_out = any(abs(value) > np.nanmax(abs(rest)) for value, rest in sums)
-    if has_gaps and all(found) and (stands_out or len(found) > 1):
-        return True
-    # One column alone can add up by chance, if it holds small counts and is one of many.
-    least = 100 if len(found) > 3 else 0
-    return any(len(r) > 4 and abs(value) > max(2 * np.nanmax(abs(r)), least) for value, r in sums)
-
-
 def _end_in_sum_and_mean(columns: list[Array]) -> bool:
     """Whether two unlabelled last rows are the sum and the mean, in either order."""
     count = len(columns[0]) - 2 if columns else 0
     for column in columns:
         mean, total = sorted(column[-2:], key=abs)
         if not (
-            np.isclose(total, mean * count, 5e-3) and _equals(total, column[:-2], 1e-3) == "sum"
+            np.isclose(total, mean * count, 5e-3) and sum_or_mean(total, column[:-2], 1e-3) == "sum"
         ):
             return False
     return bool(columns)

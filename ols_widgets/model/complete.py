@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ols_widgets.errors import DataError
-from ols_widgets.files.totals import ends_in_total
+from ols_widgets.files.sums import ends_in_total
 from ols_widgets.model.columns import NamedColumns
 from ols_widgets.model.expressions import Expression
 from ols_widgets.model.variables import Levels, Variable, is_missing, level_name

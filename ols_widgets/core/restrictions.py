@@ -12,6 +12,7 @@ from ols_widgets.core.equations import equations
 from ols_widgets.core.estimates import Estimates
 from ols_widgets.core.inference import Variance
 from ols_widgets.core.labelled import weights
+from ols_widgets.core.sample import are_same_labels, places_among
 from ols_widgets.errors import DataError
 from ols_widgets.tables import UNDEFINED, Report, Table, number, p_equals
 
@@ -151,13 +152,13 @@ def _is_within(coordinates: Array) -> bool:
 def _same_rows(fit: Estimates, small: Estimates) -> Array | slice:
     """Where each row of the fit is in the smaller one."""
     ours, theirs = fit.sample.rows, small.sample.rows
-    if fit.n == small.n:
-        if ours is None or theirs is None or ours.equals(theirs):
-            return slice(None)
-        if ours.is_unique and theirs.is_unique and ours.isin(theirs).all():
-            return theirs.get_indexer(ours)
+    if fit.n == small.n and (ours is None or theirs is None or are_same_labels(ours, theirs)):
+        return slice(None)
     how = "Fit both to the same rows, and compare groups with products, as in g * (a + b)."
-    if ours is not None and theirs is not None and theirs.is_unique and ours.isin(theirs).all():
+    places = None if ours is None or theirs is None else places_among(ours, theirs)
+    if places is not None:
+        if fit.n == small.n == len(np.unique(places)):
+            return places
         how = "Fit the smaller model to the larger one's rows, data.loc[larger.sample.rows]."
     raise DataError(
         f"The two fits have different rows ({fit.n:,} and {small.n:,}), so their sums of squares "

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
+import numpy as np
+
 from ols_widgets.core.arrays import Array
 
 if TYPE_CHECKING:
     import pandas as pd
 
-RowLabels: TypeAlias = "pd.Index | None"
+Labels: TypeAlias = "pd.Index | Array"
+RowLabels: TypeAlias = "Labels | None"
 
 
 class Term(NamedTuple):
@@ -51,3 +54,17 @@ class Sample:
     def label(self, i: int) -> str:
         """What the user calls the observation at position i."""
         return str(i if self.rows is None else self.rows[i])
+
+
+def are_same_labels(ours: Labels, theirs: Labels) -> bool:
+    """Whether they are the same, and in the same order."""
+    if isinstance(ours, np.ndarray) or isinstance(theirs, np.ndarray):
+        return np.array_equal(ours, theirs)
+    return ours.equals(theirs)
+
+
+def places_among(ours: Labels, theirs: Labels) -> Array | None:
+    """Where each of our labels is among theirs. None if one is absent, or if theirs repeat."""
+    place = {label: i for i, label in enumerate(theirs.tolist())}
+    places = [place.get(label) for label in ours.tolist()]
+    return None if len(place) < len(theirs) or None in places else np.array(places)

@@ -2,9 +2,10 @@
 
 On a busy machine, such as a class's JupyterHub, threads that wait for each other at every
 product can make a fit a hundred times slower. So a large fit cuts its rows in two instead, and
-the two threads meet only at the end.
+the two threads meet only at the end. The web book's Python has no threads at all.
 """
 
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -18,24 +19,28 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 _MANY_BLOCKS = 48
+_HAS_THREADS = sys.platform != "emscripten"
 _setting = threading.Lock()
 
 
 @cache
-def _blas() -> "ThreadpoolController":
-    from threadpoolctl import ThreadpoolController
-
+def _blas() -> "ThreadpoolController | None":
+    try:
+        from threadpoolctl import ThreadpoolController
+    except ModuleNotFoundError:
+        return None
     return ThreadpoolController().select(user_api="blas")
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
     """The setting is the whole process's, so only the first of overlapping callers changes it."""
-    if not _setting.acquire(blocking=False):
+    blas = _blas()
+    if blas is None or not _setting.acquire(blocking=False):
         yield
         return
     try:
-        with _blas().limit(limits=1):
+        with blas.limit(limits=1):
             yield
     finally:
         _setting.release()
@@ -48,7 +53,7 @@ def one_thread_for(columns: Array) -> AbstractContextManager[None]:
 
 def in_parts(work: Callable[[Sequence[slice]], Result], blocks: Sequence[slice]) -> list[Result]:
     """The work on all the blocks of rows or, if they are many, on both halves side by side."""
-    if len(blocks) < _MANY_BLOCKS:
+    if len(blocks) < _MANY_BLOCKS or not _HAS_THREADS:
         return [work(blocks)]
     from concurrent.futures import ThreadPoolExecutor
 

@@ -1,18 +1,26 @@
-"""Named columns, whether they come in a pandas frame, a polars frame or a dict."""
+"""Named columns, whether they come in a pandas frame, a polars frame or a dict.
+
+pandas is imported only for data that came from pandas or polars.
+"""
 
 import difflib
+import sys
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
-import pandas as pd
-from pandas.api.extensions import ExtensionArray
 
 from ols_widgets.core.arrays import Array
+from ols_widgets.core.sample import Labels
 from ols_widgets.errors import DataError
+from ols_widgets.model.plain import PlainFrame
 from ols_widgets.names import listing, plain
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from pandas.api.extensions import ExtensionArray
 
 
 class PolarsFrame(Protocol):
@@ -21,10 +29,10 @@ class PolarsFrame(Protocol):
     def lazy(self) -> object: ...
 
 
-Data: TypeAlias = pd.DataFrame | Mapping[Any, object] | PolarsFrame
+Data: TypeAlias = "pd.DataFrame | PlainFrame | Mapping[Any, object] | PolarsFrame"
 Name: TypeAlias = str | int
 Names: TypeAlias = Name | Iterable[Hashable]
-Cells: TypeAlias = Array | ExtensionArray
+Cells: TypeAlias = "Array | ExtensionArray"
 
 
 @dataclass
@@ -33,12 +41,12 @@ class NamedColumns:
 
     labels: list[Hashable]
     values: Callable[[int], Cells]
-    rows: pd.Index
+    rows: Labels
     attrs: Mapping[Hashable, Any] = field(default_factory=dict)
 
     def find(self, name: Hashable) -> int:
         """The position of the one column with this name, in any letter case."""
-        if isinstance(name, pd.Series | np.ndarray | list) or hasattr(name, "to_numpy"):
+        if isinstance(name, np.ndarray | list) or hasattr(name, "to_numpy"):
             raise DataError(
                 'Give each variable by its name, as in ols.regress(data, "price", ["area"]). '
                 "For arrays use ols.fit(X, y)."
@@ -71,7 +79,7 @@ class NamedColumns:
 
     def _not_found(self, name: str) -> str:
         message = f"There is no column called {name!r}."
-        if name in self.rows.names:
+        if name in getattr(self.rows, "names", ()):
             return f"{message} It is the frame's index: use data.reset_index()."
         spelt = {plain(label): str(label) for label in self.labels}
         near = [spelt[key] for key in difflib.get_close_matches(plain(name), spelt, 4, 0.5)]
@@ -85,19 +93,28 @@ class NamedColumns:
         return message
 
 
+def is_pandas(value: object, kind: str) -> bool:
+    """Whether it is of the pandas class with this name. Nothing is, until pandas is imported."""
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, getattr(pandas, kind))
+
+
 def _is_polars(data: object) -> bool:
     return type(data).__module__.startswith("polars.")
 
 
 def is_table(data: object) -> bool:
     """Whether `columns_of` takes this."""
-    return isinstance(data, pd.DataFrame | Mapping) or (_is_polars(data) and hasattr(data, "lazy"))
+    is_frame = is_pandas(data, "DataFrame") or (_is_polars(data) and hasattr(data, "lazy"))
+    return is_frame or isinstance(data, PlainFrame | Mapping)
 
 
-def columns_of(data: object) -> NamedColumns:
+def columns_of(data: Any) -> NamedColumns:
     """The columns of a pandas or polars frame, or of a dict. Nothing is copied until asked for."""
-    if isinstance(data, pd.DataFrame):
+    if is_pandas(data, "DataFrame"):
         return _from_pandas(data)
+    if isinstance(data, PlainFrame):
+        return NamedColumns(data.columns, lambda j: np.asarray(data[data.columns[j]]), data.index)
     if isinstance(data, Mapping):
         return _from_dict(data)
     if is_table(data):
@@ -108,7 +125,7 @@ def columns_of(data: object) -> NamedColumns:
     )
 
 
-def _from_pandas(data: pd.DataFrame) -> NamedColumns:
+def _from_pandas(data: "pd.DataFrame") -> NamedColumns:
     # The public way builds a Series for each column, which takes longer than a whole small fit.
     values = getattr(data, "_get_column_array", None) or (lambda j: data.iloc[:, j].array)
     return NamedColumns(np.asarray(data.columns).tolist(), values, data.index.copy(), data.attrs)
@@ -116,11 +133,11 @@ def _from_pandas(data: pd.DataFrame) -> NamedColumns:
 
 def _from_polars(data: Any) -> NamedColumns:
     frame = data.collect() if hasattr(data, "collect") else data
-    return NamedColumns(frame.columns, lambda j: _array(frame[:, j]), pd.RangeIndex(len(frame)))
+    return NamedColumns(frame.columns, lambda j: _array(frame[:, j]), np.arange(len(frame)))
 
 
-def _from_dict(data: Mapping[Hashable, object]) -> NamedColumns:
-    series = {name: column for name, column in data.items() if isinstance(column, pd.Series)}
+def _from_dict(data: Mapping[Hashable, Any]) -> NamedColumns:
+    series = {name: column for name, column in data.items() if is_pandas(column, "Series")}
     indexes = [column.index for column in series.values()]
     if any(not index.equals(indexes[0]) for index in indexes):
         if len(series) < len(data) or not all(index.is_unique for index in indexes):
@@ -128,6 +145,8 @@ def _from_dict(data: Mapping[Hashable, object]) -> NamedColumns:
                 f"The row labels of {listing(series)} differ, so their rows cannot be paired. "
                 "Put the columns in one frame first."
             )
+        import pandas as pd
+
         return columns_of(pd.DataFrame(series))
     arrays = {name: _array(column) for name, column in data.items()}
     for name, array in arrays.items():
@@ -139,23 +158,31 @@ def _from_dict(data: Mapping[Hashable, object]) -> NamedColumns:
         raise DataError(f"The columns must have the same number of values, but {sizes}.")
     n = max(lengths.values(), default=1)
     full = [array if array.ndim else np.repeat(np.asarray(array), n) for array in arrays.values()]
-    rows = indexes[0].copy() if series else pd.RangeIndex(n)
+    rows = indexes[0].copy() if series else np.arange(n)
     return NamedColumns(list(data), full.__getitem__, rows)
 
 
 def _array(column: Any) -> Cells:
-    if isinstance(column, pd.Series | pd.Index):
+    if is_pandas(column, "Series") or is_pandas(column, "Index"):
         return column.array
     if _is_polars(column):
-        if str(column.dtype).startswith("Enum"):
-            return pd.Categorical(column.to_list(), list(column.dtype.categories))
-        if str(column.dtype).startswith("Categorical"):
-            return pd.Categorical(column.to_list())
-        return column.to_numpy()
+        return _from_polars_column(column)
     if isinstance(column, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(column), np.array(None), column.data)
-    if isinstance(column, np.ndarray | ExtensionArray):
-        return column.ravel() if column.shape[1:] == (1,) else column
+    if isinstance(column, np.ndarray):
+        return np.asarray(column).ravel() if column.shape[1:] == (1,) else np.asarray(column)
+    if hasattr(column, "factorize"):  # one of pandas' own arrays
+        return column
     if isinstance(column, Mapping):
         column = column.values()
-    return np.array(list(column) if pd.api.types.is_list_like(column) else column, dtype=object)
+    is_several = isinstance(column, Iterable) and not isinstance(column, str | bytes)
+    return np.array(list(column) if is_several else column, dtype=object)
+
+
+def _from_polars_column(column: Any) -> Cells:
+    if not str(column.dtype).startswith(("Enum", "Categorical")):
+        return column.to_numpy()
+    import pandas as pd
+
+    is_ordered = str(column.dtype).startswith("Enum")
+    return pd.Categorical(column.to_list(), list(column.dtype.categories) if is_ordered else None)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 import numpy as np
-import pandas as pd
 
+from ols_widgets.core.sample import Labels
 from ols_widgets.errors import DataError
 from ols_widgets.files.sums import ends_in_total
 from ols_widgets.model.columns import NamedColumns
@@ -15,7 +15,7 @@ from ols_widgets.names import listing
 Sources = Mapping[Expression, Variable]
 
 
-def complete_rows(whole: Sources, table: NamedColumns) -> tuple[Sources, pd.Index, list[str]]:
+def complete_rows(whole: Sources, table: NamedColumns) -> tuple[Sources, Labels, list[str]]:
     """The sources in the complete rows, the labels of those rows, and notes."""
     sources, rows, notes = whole, table.rows, []
     if not len(rows):
@@ -37,7 +37,7 @@ def complete_rows(whole: Sources, table: NamedColumns) -> tuple[Sources, pd.Inde
     return sources, rows, notes
 
 
-def _gaps(sources: Sources, rows: pd.Index) -> dict[str, np.ndarray]:
+def _gaps(sources: Sources, rows: Labels) -> dict[str, np.ndarray]:
     """Where each source is missing, if it is anywhere."""
     gaps = {}
     for source, values in sources.items():

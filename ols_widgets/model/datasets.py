@@ -1,12 +1,24 @@
 """The data sets that ship with the package."""
 
+import csv
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
-import pandas as pd
 
+from ols_widgets.core.arrays import Array
 from ols_widgets.errors import DataError
+from ols_widgets.model.plain import PlainFrame
 from ols_widgets.shipped import shipped
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MISSING = "NA"
+_LOGS = {"SALARY": "LOGSAL", "SALBEGIN": "LOGSALBEGIN"}  # in bank_wages
 
 
 def dataset_paths() -> dict[str, Path]:
@@ -14,16 +26,47 @@ def dataset_paths() -> dict[str, Path]:
     return {path.stem: path for path in sorted(shipped("data").glob("*.csv"))}
 
 
-def load(name: str) -> pd.DataFrame:
-    """A fresh copy of a bundled data set, such as "bank_wages" or "trees"."""
+def load(name: str) -> "pd.DataFrame":
+    """A fresh copy of a bundled data set, such as "bank_wages" or "trees".
+
+    In the web book, which has no pandas, it is a `PlainFrame`.
+    """
+    try:
+        import pandas as pd
+    except ModuleNotFoundError:
+        return cast("pd.DataFrame", load_plain(name))
+    return pd.DataFrame(_columns(name), copy=True)
+
+
+def load_plain(name: str) -> PlainFrame:
+    """A fresh copy of a bundled data set, without the wait for pandas."""
+    columns = {label: values.copy() for label, values in _columns(name).items()}
+    first, *_ = columns.values()
+    return PlainFrame(columns, np.arange(len(first)))
+
+
+@cache
+def _columns(name: str) -> dict[Hashable, Array]:
     paths = dataset_paths()
     if name not in paths:
         raise DataError(
             f"There is no bundled data set called {name!r}. Choose from {', '.join(paths)}; "
             "or open a file of your own with ols.read."
         )
-    data = pd.read_csv(paths[name])
-    if name == "bank_wages":
-        data.insert(1, "LOGSAL", np.log(data["SALARY"]))
-        data.insert(4, "LOGSALBEGIN", np.log(data["SALBEGIN"]))
-    return data
+    lines = csv.reader(paths[name].read_text(encoding="utf-8").splitlines())
+    columns: dict[Hashable, Array] = {}
+    for label, *cells in zip(*lines, strict=True):
+        columns[label] = _typed(cells)
+        if label in _LOGS:
+            columns[_LOGS[label]] = np.log(columns[label])
+    return columns
+
+
+def _typed(cells: Sequence[str]) -> Array:
+    """Whole numbers if all are, or else any numbers, or else words."""
+    with suppress(ValueError):
+        return np.array(cells, np.int64)
+    words = np.array([np.nan if cell == _MISSING else cell for cell in cells], object)
+    with suppress(ValueError):
+        return words.astype(float)
+    return words

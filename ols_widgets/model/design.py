@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit
 from ols_widgets.core.sample import Sample
 from ols_widgets.core.solver.precision import EPSILON, epsilon_of
 from ols_widgets.errors import CollinearityError, DataError
-from ols_widgets.model.columns import Data, Name, NamedColumns, Names, columns_of
+from ols_widgets.model.columns import Data, Name, NamedColumns, Names, columns_of, is_pandas
 from ols_widgets.model.complete import complete_rows, shown_levels
 from ols_widgets.model.expressions import CATEGORIES, Expression, column, evaluate
 from ols_widgets.model.factors import Factor
@@ -268,6 +267,6 @@ def _check_constant(constant: object, xs: Names | None) -> None:
 def _several(names: object) -> list[Any]:
     if names is None:
         return []
-    if isinstance(names, str | pd.DataFrame) or not isinstance(names, Iterable):
+    if isinstance(names, str) or is_pandas(names, "DataFrame") or not isinstance(names, Iterable):
         return [names]
     return list(names)

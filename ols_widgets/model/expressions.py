@@ -12,9 +12,9 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ols_widgets.core.arrays import Array
+from ols_widgets.core.sample import Labels
 from ols_widgets.core.solver.precision import EPSILON, epsilon_of
 from ols_widgets.errors import DataError
 from ols_widgets.model.columns import NamedColumns
@@ -209,7 +209,7 @@ class _Reader:
 
 
 def evaluate(
-    expression: Expression, sources: Mapping[Expression, Variable], rows: pd.Index
+    expression: Expression, sources: Mapping[Expression, Variable], rows: Labels
 ) -> Variable:
     """Its value in each row, from those of its sources."""
     if expression in sources:
@@ -232,9 +232,7 @@ def evaluate(
     return values
 
 
-def _numbers(
-    expression: Expression, sources: Mapping[Expression, Variable], rows: pd.Index
-) -> Array:
+def _numbers(expression: Expression, sources: Mapping[Expression, Variable], rows: Labels) -> Array:
     values = evaluate(expression, sources, rows)
     if isinstance(values, Levels):
         name, first = expression.name, values.names[0]
@@ -246,7 +244,7 @@ def _numbers(
 
 
 def _refuse_undefined(
-    expression: Expression, arguments: list[Array], values: Array, rows: pd.Index
+    expression: Expression, arguments: list[Array], values: Array, rows: Labels
 ) -> None:
     """Name the first row where numbers give no number. A missing value may stay missing."""
     *arguments, values, _ = np.broadcast_arrays(*arguments, values, rows)

@@ -1,31 +1,22 @@
 """Which terms a model has, from a formula such as "log(wage) ~ educ + exper**2 + educ:female".
 
-formulaic parses the text. Its rules for expanding it would silently read x**2 as x and a/b as
-a + a:b, so the expansion is here, and it asks wherever arithmetic may have been meant.
+R's rules for expanding it would silently read x**2 as x and a/b as a + a:b. These ask wherever
+arithmetic may have been meant.
 """
 
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
 
 from ols_widgets.core.arrays import MAX_COLUMNS
 from ols_widgets.errors import DataError
 from ols_widgets.model.columns import NamedColumns
-from ols_widgets.model.expressions import (
-    QUOTE,
-    Expression,
-    arithmetic,
-    column,
-    power,
-    quoted,
-    unquoted,
-)
+from ols_widgets.model.expressions import Expression, arithmetic, column, power
+from ols_widgets.model.syntax import Node, tree
 
 Product = tuple[Expression, ...]
 EXAMPLE = '"log(wage) ~ educ + exper + exper**2 + educ:female"'
 _RAISED = {"²": "2", "³": "3"}
-_HIDDEN = re.compile(r"_quote(\d+)_")
 _LONGEST = 5000
 
 
@@ -41,20 +32,6 @@ class Formula:
     def xs(self) -> list[Expression]:
         """The variables in the terms, each once."""
         return list(dict.fromkeys(x for term in self.terms for x in term))
-
-
-class Node(NamedTuple):
-    """A sign and its operands, or else a "name", a "value" or "python" and its text."""
-
-    kind: str
-    operands: tuple["Node", ...] = ()
-    text: str = ""
-
-    def __str__(self) -> str:
-        if not self.operands:
-            return quoted(self.text) if self.kind == "name" else self.text
-        parts = [f"({part})" if part.operands else str(part) for part in self.operands]
-        return f" {self.kind} ".join(parts) if len(parts) > 1 else self.kind + parts[0]
 
 
 def parse(table: NamedColumns, text: str, constant: bool) -> Formula:
@@ -74,46 +51,12 @@ def parse(table: NamedColumns, text: str, constant: bool) -> Formula:
 
 @lru_cache(16)
 def _sides(text: str) -> tuple[Node, ...]:
-    from formulaic.errors import FormulaicError
-    from formulaic.parser import DefaultOperatorResolver
-    from formulaic.parser.algos import tokenize, tokens_to_ast
-
-    def converted(tree: Any) -> Node:
-        if hasattr(tree, "operator"):
-            return Node(tree.operator.symbol, tuple(map(converted, tree.args)))
-        if found := _HIDDEN.fullmatch(tree.token):
-            return Node("name", text=unquoted(quotes[int(found[1])]))
-        return Node(tree.kind.value, text=_HIDDEN.sub(restored, tree.token))
-
-    def hidden(quote: re.Match[str]) -> str:
-        quotes.append(quote[0])
-        return f"_quote{len(quotes) - 1}_"
-
-    def restored(placeholder: re.Match[str]) -> str:
-        return quotes[int(placeholder[1])]
-
-    quotes: list[str] = []  # They are hidden from formulaic, which stumbles on some of their signs.
-
     if len(text) > _LONGEST or text.count("+") > 300:
         raise DataError('The formula is too long. Write "y ~ ." for all columns, or list the xs.')
-    try:
-        tokens = list(tokenize(re.sub(QUOTE, hidden, text)))
-        tree = converted(tokens_to_ast(tokens, DefaultOperatorResolver()))
-    except FormulaicError as error:
-        cause = _HIDDEN.sub(restored, str(error).splitlines()[0])
-        raise DataError(
-            f"The formula cannot be read: {cause} Join terms with +, put "
-            "arithmetic in I(), as in I(x**-1), and put a name with spaces or signs between "
-            "backticks, as in `net pay`."
-        ) from None
-    if re.search(r"\n-\n1\n\)(?!\n(\*\*|\^))", "\n".join(token.token for token in tokens)):
-        raise DataError(
-            "A - 1 in brackets has two readings. Write I(x - 1) to subtract 1 from x, or end the "
-            "formula in - 1 to have no constant."
-        )
-    if tree.kind != "~" or len(tree.operands) != 2:
+    whole = tree(text)
+    if whole.kind != "~" or len(whole.operands) != 2:
         raise DataError(f"A formula has y, then ~, and then the terms, as in {EXAMPLE}.")
-    return tree.operands
+    return whole.operands
 
 
 class _Expansion:

@@ -2,20 +2,24 @@
 
 import itertools
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from ols_widgets.core.arrays import MAX_COLUMNS, Array
 from ols_widgets.core.sample import RowLabels, Term
 from ols_widgets.errors import DataError
-from ols_widgets.model.columns import Data, NamedColumns, columns_of, is_table
+from ols_widgets.model.columns import Data, NamedColumns, columns_of, is_pandas, is_table
 from ols_widgets.model.expressions import Expression, evaluate
 from ols_widgets.model.factors import Factor, codings
 from ols_widgets.model.formula import Formula
 from ols_widgets.model.variables import Levels, Variable, as_levels, is_missing, variable
 from ols_widgets.names import free_name, listing, plain
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Encoder:
@@ -94,12 +98,12 @@ class Encoder:
                 X[:, j] *= other
         return X
 
-    def __call__(self, new: object) -> tuple[Array, RowLabels]:
+    def __call__(self, new: Any) -> tuple[Array, RowLabels]:
         """The rows of X for new data, and their labels. A missing value gives NaN."""
-        if isinstance(new, pd.Series):
+        if is_pandas(new, "Series"):
             new = self._from_series(new)
         elif isinstance(new, list | tuple) and new and all(isinstance(r, Mapping) for r in new):
-            new = pd.DataFrame(list(new))
+            new = _from_records(new)
         elif not is_table(new):
             return self._from_array(new)
         data = columns_of(new)
@@ -127,14 +131,14 @@ class Encoder:
             )
         return numbers
 
-    def _from_series(self, new: pd.Series) -> Data:
+    def _from_series(self, new: "pd.Series") -> Data:
         """A Series is one row of a frame or, for a model with one x, that column."""
         if len(self.variables) == 1:
             (name,) = self.variables
             is_row = plain(name) in map(plain, new.index)
             if plain(new.name) == plain(name) or (not is_row and new.index.dtype.kind in "iuM"):
                 return {name: new}
-        return pd.DataFrame([new])
+        return _from_records([new])
 
     def _from_array(self, new: object) -> tuple[Array, None]:
         """Values without names: one for each x in the model's order, or whole rows of X."""
@@ -150,10 +154,17 @@ class Encoder:
         if table.ndim == 2 and table.shape[1] == len(names):
             return self(dict(zip(names, table.T, strict=True)))[0], None
         if table.ndim == 2 and table.shape[1] == k:
-            X = pd.DataFrame(table).apply(pd.to_numeric, errors="coerce").to_numpy(float)
-            if not np.isnan(X).any() and (not self.constant or (X[:, 0] == 1).all()):
-                return X, None
+            with suppress(TypeError, ValueError):
+                X = table.astype(float)
+                if not np.isnan(X).any() and (not self.constant or (X[:, 0] == 1).all()):
+                    return X, None
         raise DataError(
             f"The model needs {len(names)} values in each row, but the new data have shape "
             f"{table.shape}. {advice}"
         )
+
+
+def _from_records(records: Iterable[object]) -> Data:
+    import pandas as pd
+
+    return pd.DataFrame(list(records))

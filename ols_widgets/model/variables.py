@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import sys
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -11,19 +12,18 @@ from statistics import mode
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ols_widgets.core.arrays import Array
+from ols_widgets.core.sample import Labels
 from ols_widgets.errors import DataError
-from ols_widgets.files.cells import make_column
 from ols_widgets.files.numerals import numeral
-from ols_widgets.files.options import Options
-from ols_widgets.model.columns import Cells
+from ols_widgets.model.columns import Cells, is_pandas
+from ols_widgets.model.plain import is_gap
 from ols_widgets.names import listing, tidy
 
 MOST_LEVELS = 500
 _NUMBERS = (Real, Decimal, np.bool_)
-_TIMES = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, pd.Period)
+_TIMES = (datetime.date, datetime.time, datetime.timedelta, np.datetime64)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2})(?:[ T]\d\d?:\d\d.*)?"
@@ -66,7 +66,7 @@ def is_missing(values: Variable) -> Array:
     return values.codes < 0 if isinstance(values, Levels) else np.isnan(values)
 
 
-def variable(name: str, values: Cells, rows: pd.Index) -> Variable:
+def variable(name: str, values: Cells, rows: Labels) -> Variable:
     """A column as floats, with NaN where it is missing, or else as levels."""
     if values.dtype.kind in "fiub":
         if isinstance(values, np.ndarray):
@@ -79,17 +79,16 @@ def variable(name: str, values: Cells, rows: pd.Index) -> Variable:
         )
     if values.dtype.kind == "M":
         raise _dates(name)
-    if isinstance(values, pd.Categorical):
+    if is_pandas(values, "Categorical"):
         return as_levels(name, values)
     return _from_text(name, values, rows)
 
 
-def _from_text(name: str, values: Cells, rows: pd.Index) -> Variable:
+def _from_text(name: str, values: Cells, rows: Labels) -> Variable:
     """A column of text or mixed cells: numbers if all are, and levels if most are words."""
     codes, cells = _distinct(name, values)
     present = [cell for cell in cells if cell is not None]
-    dates = [c for c in present if isinstance(c, _TIMES) or _DATE.fullmatch(str(c))]
-    if 2 * len(dates) > len(present):
+    if 2 * sum(map(_is_date, present)) > len(present):
         raise _dates(name)
     numbers = _numbers(cells)
     is_word = np.isnan(numbers) & [cell is not None for cell in cells]
@@ -110,9 +109,13 @@ def _from_text(name: str, values: Cells, rows: pd.Index) -> Variable:
     return _levels(codes, cells)
 
 
+def _is_date(cell: object) -> bool:
+    return isinstance(cell, _TIMES) or is_pandas(cell, "Period") or bool(_DATE.fullmatch(str(cell)))
+
+
 def as_levels(name: str, values: Cells) -> Levels:
     """A column as levels, even if it holds numbers or dates."""
-    if isinstance(values, pd.Categorical):
+    if hasattr(values, "categories") and hasattr(values, "codes"):
         return _levels(values.codes, [*values.categories.tolist(), None], ordered=True)
     return _levels(*_distinct(name, values))
 
@@ -165,13 +168,24 @@ def _names_identifier(name: str) -> bool:
 def _distinct(name: str, values: Cells) -> tuple[Array, list[Any]]:
     """Each row's place in a list of the different cells. A missing or blank cell is None."""
     try:
-        codes, distinct = pd.factorize(values)  # type: ignore[arg-type]
+        codes, distinct = _factorized(values)
     except TypeError:
         distinct = None
     if distinct is None or values.dtype.kind == "c":
         raise DataError(f"{name!r} must hold one number or word in each row.")
-    cells = [(tidy(str(c)) or None) if isinstance(c, str) else c for c in distinct.tolist()]
+    cells = [(tidy(str(c)) or None) if isinstance(c, str) else c for c in distinct]
     return codes, [*cells, None]
+
+
+def _factorized(values: Cells) -> tuple[Array, list[Any]]:
+    """Each row's place among the different cells, or -1 where it is missing, and those cells."""
+    if pandas := sys.modules.get("pandas"):  # It is quicker, and knows its own missing values.
+        codes, distinct = pandas.factorize(values)
+        return codes, distinct.tolist()
+    cells = values.tolist()
+    present = [cell for cell in dict.fromkeys(cells) if not is_gap(cell)]
+    place = {cell: i for i, cell in enumerate(present)}
+    return np.array([place.get(cell, -1) for cell in cells], np.intp), present
 
 
 def _levels(codes: Array, cells: list[Any], ordered: bool = False) -> Levels:
@@ -189,8 +203,13 @@ def _numbers(cells: list[Any]) -> Array:
     units = {i: n.unit for i, c in enumerate(cells) if isinstance(c, str) and (n := numeral(c))}
     unit = mode(units.values()) if units and np.isnan(values).all() else ""
     at = [i for i in units if units[i] == unit]
+    if not at:
+        return values
+    from ols_widgets.files.cells import make_column  # The reader needs pandas.
+    from ols_widgets.files.options import Options
+
     texts = np.array([cells[i] for i in at], object)
-    return make_column(values, np.array(at), texts, Options()).values if at else values
+    return make_column(values, np.array(at), texts, Options()).values
 
 
 def _refuse_doubtful_marks(name: str, cells: list[object]) -> None:

@@ -8,6 +8,7 @@ from html import escape
 import numpy as np
 
 from ols_widgets.core.fit import Fit
+from ols_widgets.core.sample import are_same_labels
 from ols_widgets.errors import DataError
 from ols_widgets.names import spelling
 from ols_widgets.tables import Table, fixed, number
@@ -143,7 +144,9 @@ def _have_same_rows(first: Fit, second: Fit) -> bool:
     if first.n != second.n:
         return False
     ours, theirs = first.sample.rows, second.sample.rows
-    return ours is None or theirs is None or bool(ours.isin(theirs).all())
+    if ours is None or theirs is None or are_same_labels(ours, theirs):
+        return True
+    return set(ours.tolist()) <= set(theirs.tolist())
 
 
 def _have_same_y(first: Fit, second: Fit) -> bool:

@@ -8,11 +8,11 @@ from ols_widgets.core.fit import Fit
 from ols_widgets.core.sample import Sample
 from ols_widgets.errors import DataError
 from ols_widgets.model.columns import Data, Name, Names
-from ols_widgets.model.datasets import load
+from ols_widgets.model.datasets import load_plain
 from ols_widgets.model.design import Design, design, is_formula
 from ols_widgets.printouts.book import require_fit
 
-Given: TypeAlias = Fit | Data | None
+Given: TypeAlias = "Fit | Data | None"
 Example = tuple[str, str, list[str]]
 BANK: Example = ("bank_wages", "LOGSAL", ["EDUC", "LOGSALBEGIN"])
 TREES: Example = ("trees", "WEIGHT", ["DBH"])
@@ -23,7 +23,7 @@ def any_columns(data: Given, y: Name | None, xs: Names | None, example: Example)
     if isinstance(data, Fit):
         return _from_fit(data, y, xs)
     if data is None:
-        data, y = load(example[0]), y or example[1]
+        data, y = load_plain(example[0]), y or example[1]
         xs = example[2] if xs is None and not is_formula(y) else xs
     if y is None:
         raise DataError('Name y and the xs after the data, as in (data, "price", ["area"]).')

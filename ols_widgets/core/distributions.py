@@ -30,10 +30,18 @@ def two_sided_p(t: Array, df: int) -> Array:
     ratio = np.minimum(np.abs(t), 1e150) ** 2 / df
     share = ratio / (1 + ratio)
     narrowing = 1 + df * share  # The nodes close in as the integrand's peak does.
-    u_squared = _U_SQUARED / narrowing[..., None]
+    nodes = slice(_nodes_needed(float(np.fmin.reduce(share, None, initial=1.0)), df))
+    u_squared = _U_SQUARED[nodes] / narrowing[..., None]
     heights = np.exp(np.log1p(share[..., None] * u_squared) * (-df / 2)) / (1 + u_squared)
     at_zero = np.exp(np.log1p(ratio) * (-df / 2))
-    return np.minimum(at_zero * heights.dot(_WEIGHTS) / np.sqrt(narrowing), 1.0)
+    p = at_zero * heights.dot(_WEIGHTS[nodes]) / np.sqrt(narrowing)
+    return np.where(ratio, np.minimum(p, 1.0), 1.0)
+
+
+def _nodes_needed(share: float, df: int) -> int:
+    """Beyond these, the integrand for the smallest t has fallen by more than e³⁷."""
+    reach = math.expm1(74 / max(df, 1)) * (1 / max(share, 1e-100) + df)
+    return int(math.asinh(math.sqrt(reach)) / _STEP) + 2
 
 
 def critical_t(level: float, df: int) -> float:

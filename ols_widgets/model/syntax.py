@@ -37,6 +37,10 @@ _END = Node("end", text="the end")
 
 def tree(text: str) -> Node:
     pieces = deque([*_pieces(text), _END])
+    if sum(piece.kind == "~" for piece in pieces) > 1:
+        raise _unreadable("it has more than one ~")
+    if sum(piece.kind in _CLOSING for piece in pieces) > 300:
+        raise _unreadable("it has too many brackets")
     whole = _joined(pieces, 0)
     _expect(pieces, _END.kind)
     return whole

@@ -124,8 +124,9 @@ class Estimates:
     @lazy
     def coordinates(self) -> Coordinates:
         """Orthonormal coordinates of S(X). Only ill-conditioned columns need `basis` for them."""
-        condition = self.k * self._solution.inverse.trace()
-        if self.has_rows and (condition > 1e5 or np.abs(np.log10(self._x_scale)).max() > 50):
+        condition = self.k * sum(self._solution.inverse.diagonal().tolist())
+        scales = self._x_scale.tolist()
+        if self.has_rows and (condition > 1e5 or min(scales) < 1e-50 or max(scales) > 1e50):
             return Coordinates(self.basis.T, np.eye(self.k), self.basis.Qt)
         T = np.linalg.cholesky(self._solution.inverse) * self._x_scale[:, None]
         return Coordinates(T, T.T, self._rows.values[:-1] if self.has_rows else np.empty(0))
@@ -133,7 +134,7 @@ class Estimates:
     @lazy
     def _m(self) -> Floats:
         """The diagonal of M. The exact leverages are needed only where it nearly cancels."""
-        Qt = self.coordinates.mixing @ self.coordinates.columns
+        Qt = self.coordinates.mixing.dot(self.coordinates.columns)
         m = 1 - np.einsum("ji,ji->i", Qt, Qt)
         return m if m.min() > 0.1 else 1 - self.leverage
 
@@ -146,7 +147,7 @@ class Estimates:
         _, mixing, columns = self.coordinates
         weighted = columns * e
         inflation = self.n / (self.n - self.k) if self.white == "HC1" else 1.0
-        return inflation * (mixing @ (weighted @ weighted.T) @ mixing.T)
+        return inflation * mixing.dot(weighted.dot(weighted.T)).dot(mixing.T)
 
     def times_b(self, C: Array) -> Array:
         """Cb for rows C, from all the digits of b."""
@@ -191,12 +192,12 @@ class Estimates:
         """The least squares estimates (X'X)⁻¹X'y, k, equation (3.9)."""
         return self._solution.b * self._x_scale / self._y_scale
 
-    @lazy
+    @property
     def s2(self) -> float:
         """Unbiased estimate of the disturbance variance, e'e / (n − k), equation (3.22)."""
         return _ratio(self.residual_ss, self.n - self.k)
 
-    @lazy
+    @property
     def s(self) -> float:
         """The standard error of the regression, the square root of s²."""
         return math.sqrt(_ratio(self._solution.residual_ss, self.n - self.k)) / self._y_scale
@@ -205,7 +206,8 @@ class Estimates:
     def cov(self) -> Floats:
         """The estimated covariance matrix of b, k × k: s²(X'X)⁻¹ from (3.19), or else White's."""
         if self.white:
-            sandwich = self.coordinates.T @ self.meat @ self.coordinates.T.T
+            T = self.coordinates.T
+            sandwich = T.dot(self.meat).dot(T.T)
             return (sandwich + sandwich.T) / 2
         units = self.s * self._x_scale
         return self._inverse * np.outer(units, units)
@@ -274,12 +276,12 @@ class Estimates:
         """b'X'NXb: the book's SSE, and SAS's Model SS."""
         return self._unscale_square(self._problem.explained_ss)
 
-    @lazy
+    @property
     def residual_ss(self) -> float:
         """e'e: the book's SSR, and SAS's SSE."""
         return self._unscale_square(self._solution.residual_ss)
 
-    @lazy
+    @property
     def r2(self) -> float:
         """b'X'NXb / y'Ny, equation (3.24). Without a constant it can exceed 1."""
         return _ratio(self._problem.explained_ss, self._problem.total_ss)

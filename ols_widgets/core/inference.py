@@ -69,7 +69,7 @@ def taken_away(fit: Estimates, R: Array, gaps: Array) -> tuple[Array, Array]:
 
     `gaps` is Rb − r.
     """
-    directions, upper = np.linalg.qr((R @ fit.coordinates.T).T)
+    directions, upper = np.linalg.qr(R.dot(fit.coordinates.T).T)
     sizes = np.abs(upper).max(axis=0)
     return directions, np.linalg.solve((upper / sizes).T, gaps / sizes)
 

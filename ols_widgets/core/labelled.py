@@ -3,6 +3,7 @@
 Labels are honoured, or the input is refused. Only 0, 1, 2, ... count as no labels.
 """
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -143,6 +144,8 @@ def in_one_order(xtx: Any, xty: Any, names: GivenNames) -> tuple[Any, Any, Given
 
 def weights(c: Any, names: tuple[str, ...]) -> Array:
     """A weight for each column of X, from k numbers or from some of the columns' names."""
+    if _is_plain(c) and c.shape == (len(names),) and math.isfinite(sum(c.tolist())):
+        return c
     if _is_pandas(c) and _is_frame(c) and 1 in c.shape:
         c = c.iloc[0] if c.shape[1] > 1 or str(c.columns[0]) in names else c.iloc[:, 0]
     if _is_series(c) and c.index.dtype.kind == "i" and len(c) == len(names):

@@ -89,7 +89,7 @@ def _matrices(fit: Estimates, hypothesis: Any, r: Any) -> tuple[Array, Array]:
     values = numbers(0.0 if r is None else r, "r").astype(float).ravel()
     if len(values) not in (1, len(R)) or not np.isfinite(values).all():
         raise DataError(f"r needs a finite number for each of the {len(R)} rows of R.")
-    return R, np.broadcast_to(values, len(R))
+    return R, np.full(len(R), values)
 
 
 def _rows(R: Any) -> list[Any]:
@@ -105,12 +105,12 @@ def _rows(R: Any) -> list[Any]:
 
 def _check_independent(fit: Estimates, R: Array) -> None:
     """Each weight is measured in its coefficient's own unit, so that no scale hides a row."""
-    scaled = R * np.sqrt(fit.xtx_inv.diagonal())
-    sizes = np.sqrt((scaled * scaled).sum(axis=1))
+    scaled = R * np.hypot.reduce(fit.coordinates.T, axis=1)
+    sizes = np.hypot.reduce(scaled, axis=1)
     if not sizes.all():
         raise DataError(f"Restriction {sizes.argmin() + 1} involves no coefficient. Leave it out.")
     new = np.zeros(len(R))
-    new[: fit.k] = np.abs(np.diagonal(np.linalg.qr(scaled.T / sizes, mode="r")))
+    new[: fit.k] = np.abs(np.linalg.qr(scaled.T / sizes, mode="raw")[0].diagonal())
     if (repeats := new < 1e-12).any():
         raise DataError(
             f"Restriction {repeats.argmax() + 1} follows from those before it, or contradicts "

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 _MANY_BLOCKS = 48
 _HAS_THREADS = sys.platform != "emscripten"
+_AS_IT_IS = nullcontext()
 _setting = threading.Lock()
 
 
@@ -48,7 +49,7 @@ def one_thread() -> Iterator[None]:
 
 def one_thread_for(columns: Array) -> AbstractContextManager[None]:
     """`one_thread`, unless these cross products are so small that BLAS uses one thread anyway."""
-    return one_thread() if columns.size * len(columns) >= 100_000 else nullcontext()
+    return one_thread() if columns.size * len(columns) >= 100_000 else _AS_IT_IS
 
 
 def in_parts(work: Callable[[Sequence[slice]], Result], blocks: Sequence[slice]) -> list[Result]:

@@ -172,3 +172,21 @@ def test_the_two_halves_of_a_large_fit_add_up_exactly():
     sxx, sxy = (sum(map(int.__mul__, x.tolist(), other.tolist())) for other in (x, y))
     slope = (n * sxy - sx * sy) / (n * sxx - sx * sx)
     assert ols.fit(np.c_[np.ones(n), x], y).b[1] == pytest.approx(slope, rel=1e-14)
+
+
+def test_many_columns_far_from_zero_keep_their_digits():
+    rng = np.random.default_rng(3)
+    x = rng.integers(-999, 999, (25, 16)) + rng.choice([0, 1e6, -1e9], 16)
+    assert not assert_exact(
+        np.insert(x, 5, 1, axis=1), x[:, 0] + rng.normal(size=25)
+    )._problem.took_hard_path
+
+
+def test_a_regressor_among_many_dummies_keeps_its_digits():
+    """Its slope is that of the deviations from the firms' means, which whole numbers give exactly."""
+    rng = np.random.default_rng(4)
+    x, y = rng.integers(2**30, 2**30 + 2**27, (2, 4, 150))
+    within_x, within_y = ((4 * v - v.sum(axis=0)).ravel().tolist() for v in (x, y))
+    sxx, sxy = (sum(map(int.__mul__, within_x, other)) for other in (within_x, within_y))
+    fit = ols.fit(np.c_[firm_data(150, 4, "0/1")[0], x.ravel()], y.ravel())
+    assert digits([fit.b[-1], fit.xtx_inv[-1, -1]], [sxy / sxx, 16 / sxx]) >= 14.5

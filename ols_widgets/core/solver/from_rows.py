@@ -66,7 +66,7 @@ class Rows(ScaledColumns):
             return False  # settled without the columns' lengths, which are below √n
         return bool(gap <= RANK_TOLERANCE * math.sqrt(self.n) + np.abs(c) @ self.round_off[:-1])
 
-    @lazy
+    @property
     def total_ss(self) -> float:
         """y'Ny, which is exactly zero if y is constant to rounding."""
         return self.solution.total_ss or self.variation
@@ -95,10 +95,10 @@ class Rows(ScaledColumns):
         (b, b_low), residual_ss = self.solution.b_parts, self.solution.residual_ss
         if not residual_ss:
             return np.zeros(self.n)
-        weights, low = np.append(-b, 1.0)[None], np.append(-b_low, 0.0)
-        size = np.abs(weights).max()
+        weights, low = np.concatenate((-b, [1.0])), np.concatenate((-b_low, [0.0]))
+        size = max(map(abs, weights.tolist()))
         parts = [product(weights, self.scaled(rows), low, size, 1.0) for rows in self.blocks]
-        e = np.concatenate([exact[0] + small[0] for exact, small in parts])
+        e = np.concatenate([exact + small for exact, small in parts])
         e[np.abs(e) < EPSILON * math.sqrt(residual_ss)] = 0.0
         return e
 

@@ -22,6 +22,7 @@ from ols_widgets.core.solver.shift import far_columns, shifted_cross_products
 from ols_widgets.core.solver.solution import TOLERANCE, Draft, Solution
 
 NOISE = 2.0**-74  # the error in one scaled cross product, per observation
+_MANY_COLUMNS = 100
 
 
 def solve(columns: ScaledColumns) -> Draft | None:
@@ -42,21 +43,22 @@ def solve(columns: ScaledColumns) -> Draft | None:
 def _solve_shifted(columns: ScaledColumns, far: list[int]) -> Draft | None:
     """The same steps for [X* y*] = [X y] A, and back by (X'X)⁻¹ = A (X*'X*)⁻¹ A' and b = A b*."""
     n, k = columns.n, columns.k
-    gram, A = shifted_cross_products(columns, far)
+    gram, At = shifted_cross_products(columns, far)
     starred, sizes = _rough_table(gram)
     if not _can_be_corrected(sizes, n):
         return None
-    inverse, A_of_X, y_unit = starred[:k, :k], A[:k, :k], 1 / A.item(k, k)
+    inverse, A, y_unit = starred[:k, :k], At.T[:k], 1 / At.item(k, k)
+    A_of_X = A[:, :k]
 
     # Multiplying by A' can cancel, so it comes before the correction, which then mends that too.
-    target = A.T.copy()
+    target = At.copy()
     target[k] = 0.0
     table = starred.dot(target)
     table[:, k] = starred[:, k] * y_unit
     sizes = np.hypot.reduce(table)
     start, step, residual_ss = _corrected(gram, n, inverse, table, sizes, target)
 
-    start, step = A[:k].dot(start), A_of_X.dot(step)  # The first is exact, as both are short.
+    start, step = A.dot(start), A_of_X.dot(step)  # The first is exact, as both are short.
     solution = _solution(start, step, residual_ss, _total_ss(gram, columns.ones) * y_unit**2)
     return Draft(*_vouched_for(solution, sizes, n), A_of_X, inverse)
 
@@ -93,11 +95,25 @@ def _corrected(
     start, leading = shortened(table, sizes, len(table)), shortened(gram[0], n, len(table))
     rest, gram_rest = table - start, gram[0] - leading + gram[1]
     gap = target - leading.dot(start)  # exact
-    gap -= leading.dot(rest) + gram_rest.dot(table)
+    gap -= leading.dot(rest) + _times_table(gram_rest, table)
     step = inverse.dot(gap[:-1])
-    rough_ss = -table[:, -1].dot(gap[:, -1])  # e'e for the rough b
-    gain = step[:, -1].dot(gap[:-1, -1])
-    return start, rest[:-1] + step, float(rough_ss - gain)
+    b_gap = gap[:, -1]
+    rough_ss = -float(table[:, -1].dot(b_gap))  # e'e for the rough b
+    gain = float(step[:, -1].dot(b_gap[:-1]))
+    step += rest[:-1]
+    return start, step, rough_ss - gain
+
+
+def _times_table(gram_rest: Array, table: Array) -> Array:
+    """Their product. Two dummies have a short cross product, so their part of the rest is zero."""
+    if len(table) < _MANY_COLUMNS:
+        return gram_rest.dot(table)
+    is_long = gram_rest.diagonal() != 0
+    if is_long.mean() > 0.25 or gram_rest.any(where=np.outer(~is_long, ~is_long)):
+        return gram_rest.dot(table)
+    result = gram_rest[:, is_long].dot(table[is_long])
+    result[is_long] = gram_rest[is_long].dot(table)
+    return result
 
 
 def _solution(start: Array, step: Array, residual_ss: float, total_ss: float) -> Solution:

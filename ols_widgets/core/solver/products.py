@@ -17,7 +17,8 @@ from ols_widgets.core.threads import in_parts
 Pair = tuple[Array, Array]  # a leading part and a small rest, which together hold more digits
 
 PRECISE_NOISE = 2.0**-92  # the relative error of `precise_product`, with a margin
-_KEEP_21_BITS = 1.5 * 2.0**31
+_KEEP_21_BITS = np.array(1.5 * 2.0**31)  # NumPy would convert a float anew at every use.
+_HALF = np.array(0.5)
 _MANY_COLUMNS = 16
 
 
@@ -69,7 +70,7 @@ def cross_products(read: Callable[[slice], Array], blocks: Sequence[slice]) -> P
     else:
         total, rest = _added(in_parts(lambda part: _added(_each_block(read, part)), blocks))
     rest += rest.T.copy()
-    rest *= 0.5
+    rest *= _HALF
     return total, rest
 
 

@@ -4,6 +4,8 @@ Such a column is nearly a multiple of the constant. Subtracting nearby floats is
 move loses nothing, and b = A b* undoes it as in section 3.1.3.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from ols_widgets.core.arrays import Array
@@ -12,6 +14,8 @@ from ols_widgets.core.solver.scaled import ScaledColumns, unit_scale
 
 _SCALED_ONE = unit_scale(1.0)
 _MOST_BITS = 26  # in an entry of A
+_MANY_COLUMNS = 16
+_identity = lru_cache(8)(np.eye)
 
 
 def far_columns(columns: ScaledColumns) -> list[int]:
@@ -25,22 +29,26 @@ def far_columns(columns: ScaledColumns) -> list[int]:
 
 
 def shifted_cross_products(columns: ScaledColumns, far: list[int]) -> tuple[Pair, Array]:
-    """The cross products of Z A, and A. Z is [X y] scaled, and A moves and rescales far columns.
+    """The cross products of Z A, and A'. Z is [X y] scaled, and A moves and rescales far columns.
 
     A holds only short whole numbers, so that its product with other short numbers is exact.
     """
-    size = columns.k + 1
-    shift, scale, A = np.zeros((size, 1)), columns.scale.copy(), np.eye(size)
+    size, ones, scales = columns.k + 1, columns.ones, columns.scale.tolist()
+    At = _identity(size).copy()
     for j in far:
         low, high = columns.ranges[j]
-        scale[j] = finer = unit_scale(max(high - low, abs(low) / 2**_MOST_BITS))
-        steps = round((low + (high - low) / 2) * finer / _SCALED_ONE)
-        shift[j, 0] = steps * _SCALED_ONE / finer
-        A[j, j], A[columns.ones, j] = finer / columns.scale.item(j), -steps
+        finer = unit_scale(max(high - low, abs(low) / 2**_MOST_BITS))
+        At[j, j] = finer / scales[j]
+        At[j, ones] = -round((low + (high - low) / 2) * finer / _SCALED_ONE)
+    move = At * columns.scale  # times a row of [X y], it gives that row of Z A
 
     def moved(rows: slice) -> Array:
-        block = columns.values[:, rows] - shift
-        block *= scale[:, None]
+        if size < _MANY_COLUMNS:
+            return move.dot(columns.values[:, rows])
+        # The same, without multiplying by all the zeros.
+        block = columns.values[:, rows] * move.diagonal()[:, None]
+        block += move[:, ones, None]
+        block[ones] = _SCALED_ONE
         return block
 
-    return cross_products(moved, columns.blocks), A
+    return cross_products(moved, columns.blocks), At

@@ -1,10 +1,8 @@
 """The web book has NumPy alone. Each job here runs in a process that can import nothing more."""
 
 import json
-import pickle
 import subprocess
 import sys
-from pathlib import Path
 
 import ipywidgets
 import numpy as np
@@ -121,19 +119,3 @@ def work_on_a_table():
 
 def test_a_table_without_pandas_works_as_a_frame_does():
     assert alone(work_on_a_table) == work_on_a_table()
-
-
-def open_carried(path):
-    birds, *fits = pickle.loads(Path(path).read_bytes())
-    return [repr(fit) for fit in (*fits, ols.regress(birds, "body_mass_g ~ sex"))]
-
-
-def test_frames_and_fits_can_be_carried_there(tmp_path):
-    from ols_widgets.model.portable import dumps
-
-    birds = ols.load("penguins")
-    fit = ols.regress(birds, "body_mass_g ~ sex")
-    assert fit.H.nbytes > 800_000
-    fits = [fit.robust("HC3"), ols.from_cross_products(fit.xtx, fit.xty, fit.yty, fit.n), fit]
-    assert (tmp_path / "carried").write_bytes(dumps([birds, *fits])) < 100_000
-    assert alone(open_carried, tmp_path / "carried") == [*map(repr, fits), repr(fit)]

@@ -11,6 +11,7 @@ import pytest
 import ols_widgets as ols
 from ols_widgets.exercises import contents
 from ols_widgets.exercises.markdown import code_in
+from ols_widgets.model.datasets import dataset_paths, load_plain
 
 ABSENT = ["pandas", "scipy", "matplotlib", "PIL", "formulaic", "threadpoolctl", "polars"]
 WIDGETS = [name for name, home in ols._HOMES.items() if home.startswith("widgets.")]
@@ -108,14 +109,47 @@ def work_on_a_table():
         larger.test(ols.regress(birds, "body_mass_g", ["long"]))
     shown = [larger, larger.robust(), larger.test(smaller), ols.compare(smaller, larger)]
     males = known[known["sex"] == "male"]
+    bare = ols.fit(males[["year", "bill_depth_mm"]], males["body_mass_g"])
     return [
         [*map(str, shown), ols.sas_output(larger, rows=6).text(), str(refusal.value)],
         [len(males), males.shape[1], list(males.columns), males.head(3).index.tolist()],
         [repr(males["body_mass_g"].mean()), np.log(males["year"]).to_numpy().tolist()],
         np.column_stack([np.ones(len(males)), males[["year", "bill_depth_mm"]]]).tolist(),
+        [*bare.names, *bare.b.round(6).tolist()],
+        bare.predict(males[["bill_depth_mm", "year"]].head(2)).round(6).tolist(),
         larger.predict({"long": True, "sex": "male", "year": [2007, 2009]}).tolist(),
     ]
 
 
 def test_a_table_without_pandas_works_as_a_frame_does():
     assert alone(work_on_a_table) == work_on_a_table()
+
+
+def test_a_plain_table_shows_itself_and_says_what_it_lacks():
+    trees = load_plain("trees")
+    assert repr(trees).splitlines()[1].split() == ["0", "5.7", "174"]
+    assert repr(trees).endswith("47 rows × 2 columns")
+    with pytest.raises(AttributeError, match=r"no \.iloc.*JupyterLab"):
+        _ = trees.iloc
+    with pytest.raises(ols.DataError, match="'DBH' and 'WEIGHT'"):
+        trees["dbh"]
+    with pytest.raises(ols.DataError, match="needs 47 values"):
+        trees["new"] = [1, 2]
+    trees["DBH"][0] = 0
+    assert load_plain("trees")["DBH"][0] == 5.7
+
+
+@pytest.mark.parametrize("name", dataset_paths())
+def test_bundled_data_are_as_pandas_reads_them(name):
+    import pandas as pd
+
+    theirs = pd.read_csv(dataset_paths()[name])
+    pd.testing.assert_frame_equal(ols.load(name)[theirs.columns], theirs, check_exact=True)
+
+
+def test_a_large_fit_starts_no_thread_where_there_are_none(monkeypatch):
+    X, y = np.random.default_rng(0).normal(size=(2, 100_000))
+    with_threads = ols.fit(X, y).b
+    monkeypatch.setattr("ols_widgets.core.threads._HAS_THREADS", False)
+    monkeypatch.setattr("threading.Thread.start", None)
+    assert ols.fit(X, y).b == pytest.approx(with_threads, rel=1e-15)

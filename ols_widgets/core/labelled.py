@@ -208,7 +208,7 @@ def _columns_by_name(frame: Any, names: tuple[str, ...]) -> Any:
     if names == column_names(None, 1) and len(frame.columns) == 1:
         return frame  # The fit's one column has no name of its own to disagree with.
     places = _positions(_texts(frame.columns), names, "The new data")
-    return frame.iloc[:, places] if _is_pandas(frame) else frame[:, places]
+    return frame.iloc[:, places] if _is_pandas(frame) else np.asarray(frame)[:, places]
 
 
 def _values_by_name(record: Any, names: tuple[str, ...]) -> Any:

@@ -17,6 +17,16 @@ from ols_widgets.shipped import shipped
 if TYPE_CHECKING:
     import pandas as pd
 
+# A y and an x for each set.
+USUAL_MODELS = (
+    ("LOGSAL", "EDUC"),
+    ("foodexp", "income"),
+    ("invest", "value"),
+    ("TOTEMP", "GNP"),
+    ("body_mass_g", "flipper_length_mm"),
+    ("STACKLOSS", "AIRFLOW"),
+    ("WEIGHT", "DBH"),
+)
 _MISSING = "NA"
 _LOGS = {"SALARY": "LOGSAL", "SALBEGIN": "LOGSALBEGIN"}  # in bank_wages
 

@@ -1,8 +1,9 @@
 """From named columns, or a formula, to X and y."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import wraps
+from typing import Any, ParamSpec
 
 import numpy as np
 
@@ -27,6 +28,7 @@ from ols_widgets.model.variables import (
 )
 from ols_widgets.names import listing
 
+Arguments = ParamSpec("Arguments")
 MOST_CELLS = 200_000_000
 _ONE_DUMMY = (
     "A formula takes a term's dummies together. To do without one, write out the others, as in "
@@ -48,6 +50,24 @@ class Design:
         return Fit(self.X, self.y, self.names, self.sample)
 
 
+def _data_first(function: Callable[Arguments, Fit]) -> Callable[Arguments, Fit]:
+    """Say what to write in place of a call in the manner of R or statsmodels."""
+
+    @wraps(function)
+    def checked(*given: Arguments.args, **named: Arguments.kwargs) -> Fit:
+        if "formula" in named or (given and "data" in named):
+            raise DataError(_data_come_first(named["formula"] if "formula" in named else given[0]))
+        return function(*given, **named)
+
+    return checked
+
+
+def _data_come_first(model: object) -> str:
+    rest = repr(model) if is_formula(model) else '"price", ["area"]'
+    return f"The data come first, and then the model, as in ols.regress(data, {rest})."
+
+
+@_data_first
 def regress(
     data: Data,
     y: Name,
@@ -88,7 +108,7 @@ def design(
     """The X and y that `regress` fits, in new arrays. Collinear columns are let through."""
     _check_constant(constant, xs)
     if is_formula(data):
-        raise DataError(f"The data come first, as in ols.regress(data, {data!r}).")
+        raise DataError(_data_come_first(data))
     table = columns_of(data)
     formula = _formula(table, y, xs, bool(constant))
     if not isinstance(base, Mapping | None):

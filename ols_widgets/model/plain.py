@@ -39,6 +39,10 @@ class PlainFrame:
         return list(self._columns)
 
     @property
+    def dtypes(self) -> list[np.dtype]:
+        return [values.dtype for values in self._columns.values()]
+
+    @property
     def shape(self) -> tuple[int, int]:
         return len(self.index), len(self._columns)
 
@@ -55,7 +59,7 @@ class PlainFrame:
             return PlainFrame(rows, self.index[key])
         if isinstance(key, list):
             return PlainFrame({name: self[name].to_numpy() for name in key}, self.index)
-        if key not in self._columns:
+        if not isinstance(key, Hashable) or key not in self._columns:
             raise DataError(
                 f"There is no column called {key!r}. The columns are {listing(self.columns, 20)}."
             )

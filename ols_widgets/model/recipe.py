@@ -16,12 +16,13 @@ from ols_widgets.core.fit import Fit
 from ols_widgets.errors import DataError
 from ols_widgets.files.read import read
 from ols_widgets.model.columns import Data, columns_of
-from ols_widgets.model.datasets import dataset_paths, load
+from ols_widgets.model.datasets import USUAL_MODELS, dataset_paths, load
 from ols_widgets.model.design import regress
 from ols_widgets.model.expressions import quoted
 from ols_widgets.names import free_name
 
 UNNAMED = "your_table"
+_YEAR = re.compile(r"year|yr", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,13 @@ def read_options(typed: str) -> dict[str, Any]:
             f'The read options should look like sheet=2, decimal="," and not like {typed}'
         ) from None
     return options
+
+
+def likely_model(names: Sequence[str]) -> list[str]:
+    """The names, with a guess at y first and at an x second. A year is seldom y."""
+    usual = next((pair for pair in USUAL_MODELS if set(pair) <= set(names)), ())
+    measured = [name for name in names if not _YEAR.fullmatch(name)]
+    return list(dict.fromkeys([*usual, *measured[-1:], *names]))
 
 
 def written(y: str, xs: Sequence[str], logs: Sequence[str], squares: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ from ols_widgets.drawing import live
 from ols_widgets.drawing.scene import Scene
 from ols_widgets.errors import DataError
 from ols_widgets.widgets import inputs
-from ols_widgets.widgets.controls import Group, received
+from ols_widgets.widgets.controls import Group, objection, received
 from ols_widgets.widgets.shell import Shell
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ class Explorer(ipywidgets.VBox):
     ) -> None:
         self.controls = dict(controls)
         self.moved: tuple[str, ...] = ()
+        self._objections: list[str] = []  # to what was just typed
         buttons = [name for name, c in controls.items() if isinstance(c, ipywidgets.Button)]
         self._memory = {**dict.fromkeys(buttons, 0), **(memory or {})}
         self._start, self._is_held, self._answered = self.values, False, None
@@ -94,6 +95,9 @@ class Explorer(ipywidgets.VBox):
             self.reset()
             return
         asked = {name: self._meant(name, sent) for name, sent in gesture["values"].items()}
+        self._objections = [
+            objection(self.controls.get(n), v) for n, v in gesture["values"].items()
+        ]
         now = self.values
         self.set({n: value for n, value in asked.items() if value not in (None, now.get(n))})
 
@@ -175,6 +179,8 @@ class Explorer(ipywidgets.VBox):
             frame = live.frame(self.scene, travels)
         finally:
             self._is_held = False
+        frame["message"] = " ".join([*filter(None, self._objections), frame["message"]])
+        self._objections = []
         idle = self.idle(self.values)
         for part, is_folded in ("controls", False), ("more", True):
             groups = [group for group in self._groups if group.folded == is_folded]

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import ipywidgets
 
+from ols_widgets.tables import number
+
 SLIDERS = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.FloatLogSlider)
 
 
@@ -110,7 +112,7 @@ def received(control: ipywidgets.DOMWidget | None, sent: Any) -> Any:
     A number that was typed comes as text, and is kept exactly. One that was dragged goes to the
     nearest step. A menu's choice comes as the text of its value.
     """
-    if isinstance(sent, str) and (control is None or isinstance(control, SLIDERS)):
+    if _is_typed_number(control, sent):
         value = typed_number(sent)
         return round(value) if value and isinstance(control, ipywidgets.IntSlider) else value
     if sent is not None and isinstance(control, SLIDERS):
@@ -120,3 +122,25 @@ def received(control: ipywidgets.DOMWidget | None, sent: Any) -> Any:
     if isinstance(control, ipywidgets.Dropdown):
         return next((value for value in option_values(control) if str(value) == sent), None)
     return sent
+
+
+def objection(control: ipywidgets.DOMWidget | None, sent: Any) -> str:
+    """Why a typed number is not taken as it is, if it is not."""
+    if not (_is_typed_number(control, sent) and sent.strip()):
+        return ""
+    value = typed_number(sent)
+    if value is None:
+        return f"“{sent[:30]}” is not clear as a number. Type one such as 1000, 0.5 or 1/3."
+    if control is None:
+        return ""
+    low, high = control.min, control.max
+    if isinstance(control, ipywidgets.FloatLogSlider):
+        low, high = control.base**low, control.base**high
+    if math.isclose(value, min(max(value, low), high), rel_tol=1e-6, abs_tol=1e-15):
+        return ""
+    ends = f"{number(low, 6)} to {number(high, 6)}"
+    return f"“{control.description}” goes from {ends}, so it stops short of {sent.strip()[:30]}."
+
+
+def _is_typed_number(control: ipywidgets.DOMWidget | None, sent: Any) -> bool:
+    return isinstance(sent, str) and (control is None or isinstance(control, SLIDERS))

@@ -145,9 +145,10 @@ class Workbench(Explorer):
         for name, options in offered.items():
             self.controls[name].value = None if name == "y" else ()
             self.controls[name].options = options
-        y = values["y"] if values["y"] in names else next(reversed(ys or names), None)
+        likely = recipe.likely_model(ys or names)
+        y = values["y"] if values["y"] in names else next(iter(likely), None)
         kept = {n: tuple(c for c in values[n] if c in offered[n]) for n in MODEL[1:]}
-        first = tuple(name for name in ys if name != y)[:1]
+        first = tuple(name for name in likely if name != y and name in ys)[:1]
         chosen = kept | {"y": y, "xs": tuple(x for x in kept["xs"] if x != y) or first}
         return chosen | _in_step("xs", chosen)
 

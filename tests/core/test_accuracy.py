@@ -183,7 +183,7 @@ def test_many_columns_far_from_zero_keep_their_digits():
 
 
 def test_a_regressor_among_many_dummies_keeps_its_digits():
-    """Its slope is that of the deviations from the firms' means, which whole numbers give exactly."""
+    """Its slope is that of the deviations from the firms' means, in whole numbers."""
     rng = np.random.default_rng(4)
     x, y = rng.integers(2**30, 2**30 + 2**27, (2, 4, 150))
     within_x, within_y = ((4 * v - v.sum(axis=0)).ravel().tolist() for v in (x, y))

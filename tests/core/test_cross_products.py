@@ -56,6 +56,14 @@ def test_a_wrong_constant_is_refused(constant, words):
         from_sums(np.c_[ONES, LEVELS], SIGNS, constant=constant)
 
 
+def test_a_constant_by_name_must_agree_with_n():
+    sums = [[4, 46], [46, 534]], [0, -4], 4
+    with pytest.raises(ols.DataError, match=r"Const is named like .* is 4 and n is 40"):
+        ols.from_cross_products(*sums, 40, ["Const", "x"])
+    assert not ols.from_cross_products(*sums, 40, ["Const", "x"], constant=False).has_constant
+    assert ols.from_cross_products(*sums, 4, ["Const", "x"]).r2 == pytest.approx(0.8)
+
+
 def longley():
     data = ols.load("longley").to_numpy(float)
     return np.c_[np.ones(16), data[:, 1:]], data[:, 0]

@@ -47,6 +47,8 @@ def assert_same_model(fit, theirs):
         ("y ~ -1 + a:g", None),
         ("y ~ a:b + a + a + b:a", None),
         ("y ~ 1", None),
+        ("y ~ a + b * c : g", None),
+        ("y ~ {a + b} + -1", "y ~ I(a + b) - 1"),
     ],
 )
 def test_a_formula_gives_statsmodels_model(data, ours, theirs):
@@ -133,6 +135,11 @@ def test_arithmetic_is_asked_about_and_the_advice_works(data, formula, meant):
         ("y ~ y + a", "explain itself"),
         ("y ~ 0", "empty"),
         ("~ a", "has y, then ~"),
+        ("y ~ a ~ b", "more than one ~"),
+        ("y ~ a +", "a term is missing before the end"),
+        ("y ~ (a + b", r"a \) is missing"),
+        ("y ~ log(a", "never closed"),
+        ("y ~ a, b", ", is not expected"),
         ("y", "write a formula"),
         ("y ~ " + "*".join(f"I(a + {i})" for i in range(30)), "terms, which is the limit"),
     ],
@@ -143,8 +150,15 @@ def test_what_cannot_be_read_names_the_cause(data, formula, message):
 
 
 def test_the_formula_has_its_place_among_the_arguments(data):
-    with pytest.raises(ols.DataError, match="data come first"):
-        ols.regress("y ~ a", data)
+    for given, named in [
+        (("y ~ a", data), {}),
+        (("y ~ a",), {"data": data}),
+        ((data,), {"formula": "y ~ a"}),
+        ((), {"formula": "y ~ a", "data": data}),
+    ]:
+        with pytest.raises(ols.DataError, match=re.escape("ols.regress(data, 'y ~ a')")):
+            ols.regress(*given, **named)
+    assert ols.regress(data=data, y="y ~ a").k == 2
     with pytest.raises(ols.DataError, match="its own xs"):
         ols.regress(data, "y ~ a", ["b"])
     assert ols.regress(data, "y ~ a", constant=False).names == ("a",)

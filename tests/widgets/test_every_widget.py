@@ -253,3 +253,24 @@ def test_a_fault_is_shown_in_place(monkeypatch):
     widget.controls["k"].value = 3
     assert widget._shell.frame["is_error"]
     assert "ZeroDivisionError" in widget._shell.frame["message"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "value", "words"),
+    [
+        ("12", 10, "“size” goes from 0 to 10, so it stops short of 12. Drawn."),
+        ("−1", 0, "“size” goes from 0 to 10, so it stops short of −1. Drawn."),
+        ("1,000", 5, "“1,000” is not clear as a number. Type one such as 1000, 0.5 or 1/3. Drawn."),
+        ("10", 10, "Drawn."),
+    ],
+)
+def test_a_typed_number_that_is_not_taken_is_answered_once(typed, value, words):
+    class Plain(Explorer):
+        def draw(self, values):
+            return Scene(message="Drawn.")
+
+    widget = Plain({"size": slider("size", 5, 0, 10, 0.5)})
+    widget.receive({"values": {"size": typed}})
+    assert (widget.values["size"], widget._shell.frame["message"]) == (value, words)
+    widget.receive({"values": {"size": 99}})
+    assert widget._shell.frame["message"] == "Drawn."

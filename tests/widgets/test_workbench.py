@@ -189,3 +189,13 @@ def test_a_formula_can_be_given_or_typed_and_a_fit_too(bank):
     widget.set({"formula": "LOGSAL ~ EDUC * GENDER"})
     assert_code_reproduces(widget, bank=bank)
     assert_allclose(ols.Workbench(widget.fit).fit.b, widget.fit.b)
+
+
+def test_the_first_y_is_one_that_the_data_are_about():
+    bench = ols.Workbench()
+    outcomes = {"grunfeld": "invest", "penguins": "body_mass_g", "longley": "TOTEMP"}
+    for name, y in (outcomes | {"bank_wages": "LOGSAL", "stackloss": "STACKLOSS"}).items():
+        bench.set({"data": name})
+        assert bench.fit.sample.y_name == y
+    own = ols.Workbench({"rain": [1, 3, 2, 5], "crop": [2, 5, 4, 7], "Year": [1, 2, 3, 4]})
+    assert (own.fit.sample.y_name, own.fit.names[1:]) == ("crop", ("rain",))

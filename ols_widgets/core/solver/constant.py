@@ -35,8 +35,15 @@ def find_constant(
     if stated is not None:
         return OnesColumn(_stated_position(stated, candidates, names, n))
 
+    usual = [j for j, name in enumerate(names) if plain(name) in _USUAL_NAMES]
+    if usual and not set(usual).intersection(candidates):
+        raise DataError(
+            f"{names[usual[0]]} is named like a column of ones, but its sum of squares is "
+            f"{gram[usual[0], usual[0]]:.15g} and n is {n}. Correct one of them. If it is no "
+            "column of ones, pass constant= the name of the one that is, or constant=False."
+        )
     exact = [j for j in candidates if gram[j, j] == n]
-    named = [j for j in exact if plain(names[j]) in _USUAL_NAMES]
+    named = [j for j in exact if j in usual]
     if named or not exact:
         return OnesColumn(named[0] if named else None)
     likely = exact if len(candidates) == 1 else [j for j in exact if _gives_means(gram, j, n)]

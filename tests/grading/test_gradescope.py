@@ -229,7 +229,7 @@ def test_the_program_survives_its_notebook_and_keeps_the_key_from_it(bundled, tm
     notebook = quiz.answers("s001")
     notebook.cells += map(code, [*cells, "import os; os._exit(1)"])
     notebook.save(root / "submission" / "quiz.ipynb")
-    subprocess.run([sys.executable, "-m", autograder.__name__, root], check=True)
+    subprocess.run([sys.executable, "-m", autograder.__package__, root], check=True)
     faults = [line for line in shown(results_in(root)).splitlines() if line.startswith("✗")]
     words = ("14 raised", "15 timed out", "16 ran out of memory", "17 killed")
     assert [word in line for word, line in zip(words, faults, strict=True)] == [True] * 4

@@ -1,11 +1,10 @@
-"""What runs on Gradescope: `python -m ols_widgets.grading.gradescope.autograder /autograder`.
+"""What runs on Gradescope for each submission.
 
 A student can submit again and again, so nothing that they can observe may depend on whether an
 answer is right. What they are shown is therefore settled before any hidden test runs.
 """
 
 import json
-import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -152,9 +151,3 @@ def rehearse(root: Path) -> str:
     with scratch_folder() as scratch, Launcher(scratch, None, bundle.timeout) as launcher:
         launcher.memory, launcher.preload = MEMORY, ["matplotlib.pyplot"]  # It lists the fonts.
         return source_fault(bundle.paper, launcher, PLACEHOLDER)
-
-
-if __name__ == "__main__":
-    if sys.argv[2:] == ["--rehearse"]:
-        sys.exit(rehearse(Path(sys.argv[1])) or 0)
-    run(Path(sys.argv[1]))

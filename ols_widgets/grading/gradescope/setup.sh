@@ -19,4 +19,4 @@ pip=(/opt/ols-widgets/bin/python -m pip install --quiet --no-cache-dir --prefer-
 "${pip[@]}" --no-deps --force-reinstall ols_widgets-*.whl
 
 # The build fails here, and not for a student, unless the source earns its points in this image.
-/opt/ols-widgets/bin/python -I -m ols_widgets.grading.gradescope.autograder /autograder --rehearse
+/opt/ols-widgets/bin/python -I -m ols_widgets.grading.gradescope /autograder --rehearse

@@ -84,6 +84,7 @@ def serve(shell: Interpreter, control: socket.socket) -> None:
     shell.run(WARM_UP)
     shell.reset()
     gc.freeze()
+    gc.enable()
     while True:
         order, channels, *_ = socket.recv_fds(control, LONGEST_ORDER, 1)
         if not channels:

@@ -124,7 +124,7 @@ class Launcher:
             "MPLBACKEND": "agg",
             "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),  # Windows' Python needs it to start.
         }
-        if self.preload:
+        if set(self.preload) & set(SLOW_IMPORTS.values()):
             import matplotlib
 
             environment["MPLCONFIGDIR"] = matplotlib.get_cachedir()  # Saves listing the fonts.

@@ -1,10 +1,15 @@
 """The container's entry point: `ols-widgets`, with the container made ready and tidied after."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 from ols_widgets.cli import main
+from ols_widgets.grading.container import IS_INSIDE
+
+if IS_INSIDE not in os.environ:
+    sys.exit("This is only for the container, since it changes the permissions of /tmp.")
 
 # Notebooks could leave files for each other in what anyone may write to.
 for shared in ("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock"):

@@ -19,8 +19,6 @@ def results_json(paper: Paper, shown: list[str], result: Result, doubts: list[st
     """
     is_clean = not any(line.startswith("✗") for line in shown)
     closing = "Your points appear here when your instructor publishes the marks."
-    if not is_clean:
-        closing = f"Mend what is marked ✗, and submit again. {closing}"
     tests = [_note("Self-check", [*shown, "", closing], "visible", is_clean)]
     for name, most in paper.tests.items():
         outcome = Outcome() if result.failure else result.outcomes.get(name, Outcome())

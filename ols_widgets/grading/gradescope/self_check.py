@@ -28,4 +28,7 @@ def self_check(paper: Paper, launcher: Launcher, cells: list[Cell], seed_id: str
             check = f"✗ {reason} The rest of it is not marked."
     if len(faults) > MOST_FAULTS:
         faults[MOST_FAULTS:] = [f"✗ {len(faults) - MOST_FAULTS} more cells went wrong."]
-    return [storable(line) for line in (*faults, *check.splitlines())]
+    lines = [storable(line) for line in (*faults, *check.splitlines())]
+    if any(line.startswith("✗") for line in lines):
+        lines.append("Mend what is marked ✗, run all cells, save, and submit again.")
+    return lines

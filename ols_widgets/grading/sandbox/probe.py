@@ -54,7 +54,7 @@ def _probe(confinement: Confinement) -> str:
             confinement.for_one_run() as ready,
             socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener,
         ):
-            listener.bind("")  # Linux gives it a name that is no file's.
+            listener.bind(f"\0{Path(scratch).name}")  # a name that no file's permissions guard
             marker = Path(outside, "marker")
             marker.touch()
             return _in_a_fork(lambda: _try_out(ready, inside, marker, listener.getsockname()))

@@ -1,10 +1,15 @@
-"""A build hook that puts the data and the chapters inside the package."""
+"""A build hook that puts the data, the chapters and the assignments inside the package."""
 
 from pathlib import Path
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-SHIPPED = ("data/*.csv", "data/README.md", "notebooks/[0-9][0-9]_*.ipynb")
+SHIPPED = (
+    "data/*.csv",
+    "data/README.md",
+    "notebooks/[0-9][0-9]_*.ipynb",
+    "notebooks/instructor/ps[0-9].ipynb",
+)
 
 
 class WheelFiles(BuildHookInterface):

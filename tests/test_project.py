@@ -19,12 +19,12 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_wheel_holds_the_course_and_no_solutions(tmp_path):
+def test_the_wheel_holds_the_course(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     zipfile.ZipFile(wheel).extractall(site := tmp_path / "site")
     package = site / "ols_widgets"
     files = {path.relative_to(package).as_posix() for path in package.rglob("*.*")}
-    patterns = ("data/*.csv", "data/README.md", "notebooks/[0-9]*.ipynb")
+    patterns = ("data/*.csv", "data/README.md", "notebooks/[0-9]*.ipynb", "notebooks/*/ps*.ipynb")
     expected = {path.relative_to(ROOT).as_posix() for p in patterns for path in ROOT.glob(p)}
     expected |= {
         f"exercises/text/{path.name}" for path in ROOT.glob("ols_widgets/exercises/text/*")
@@ -32,8 +32,7 @@ def test_the_wheel_holds_the_course_and_no_solutions(tmp_path):
     expected |= {"py.typed", "widgets/shell/shell.css"}
     expected |= {f"widgets/shell/{name}.js" for name in SCRIPTS}
     assert {name for name in files if not name.endswith(".py")} == expected
-    assert len([name for name in files if name.endswith(".ipynb")]) == 14
-    assert not any(b"BEGIN SOLUTION" in path.read_bytes() for path in site.rglob("*.ipynb"))
+    assert len([name for name in files if name.endswith(".ipynb")]) == 14 + 5
     assert list(site.glob("*.data/data/etc/jupyter/jupyter_server_config.d/ols_widgets.json"))
 
     code = "import ols_widgets as o; print(o.__file__, o.Rescale().fit.n)"

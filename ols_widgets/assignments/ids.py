@@ -20,3 +20,8 @@ def drawn_rows(assignment: str, student_id: str, available: int, wanted: int) ->
     """The positions of a student's own rows, in order."""
     shuffled = sorted(range(available), key=lambda row: digest(assignment, student_id, row))
     return sorted(shuffled[:wanted])
+
+
+def drawn_options(seed: str, student_id: str, label: str, available: int) -> list[int]:
+    """The positions of a question's options, in the student's own order."""
+    return sorted(range(available), key=lambda place: digest(seed, student_id, label, place))

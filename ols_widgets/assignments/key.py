@@ -1,25 +1,42 @@
 """What hidden tests call. Each method returns the credit earned, from 0 to 1."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from inspect import signature
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ols_widgets.assignments.functions import UNSEEN_SHAPES, summed_up, tried
 from ols_widgets.assignments.ids import digest
-from ols_widgets.assignments.script import MarkedAnswer, Script, Stopped
+from ols_widgets.assignments.script import MarkedAnswer, Script
+from ols_widgets.assignments.selfcheck import ENOUGH_DIGITS
+from ols_widgets.assignments.slips import is_degenerate, rests_on_own_data
 from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit
+from ols_widgets.errors import DataError
+from ols_widgets.exercises.answers import Traps, mistakes_in
 from ols_widgets.exercises.choices import chosen
-from ols_widgets.exercises.compare import as_numbers, is_blank
+from ols_widgets.exercises.compare import Precision, as_numbers, digits_in, is_blank
+from ols_widgets.exercises.labels import in_order
 from ols_widgets.exercises.made_up import unseen_working
 from ols_widgets.exercises.mistakes import Mistake
-from ols_widgets.exercises.quantities import INPUTS
-from ols_widgets.exercises.verdict import BLANK, FOLLOWS, RIGHT, Entry, Verdict, judge, judge_value
+from ols_widgets.exercises.quantities import INPUTS, Formula
+from ols_widgets.exercises.verdict import (
+    BLANK,
+    FOLLOWS,
+    RIGHT,
+    Entry,
+    Verdict,
+    judge,
+    judge_value,
+    with_entry,
+)
 from ols_widgets.exercises.working import Working
 
 CREDIT = {"right": 1.0, "follows": 1.0, "mistake": 0.5, "too rounded": 0.5}
-UNSEEN_SHAPES = ((14, 2), (23, 3), (31, 4), (52, 6))
+_NOTHING_FOLLOWS = ValueError, IndexError, TypeError, ArithmeticError
 
 
 class Key:
@@ -29,40 +46,76 @@ class Key:
         self, script: Script, fit: Fit, inputs: dict[str, Any], mistakes: Iterable[Mistake]
     ) -> None:
         self._script, self._inputs = script, inputs
-        self._working = Working(fit.X, fit.y, mistakes=mistakes, **inputs)
-        self._slips: dict[str, Any] = {}  # The student's own inputs, such as X, where wrong.
-        self._earlier: dict[str, Any] = {}
+        self._working = Working(fit.X, fit.y, mistakes=mistakes, names=fit.names, **inputs)
+        self._precision = Precision(digits=script.digits)
+        self._own_inputs: dict[str, Array] = {}  # The student's X or y, where it has a real slip.
+        self._charged: list[Mistake] = []
+        self._earlier: dict[str, Any] = {}  # By quantity, the answers that later ones may follow.
 
     def __getitem__(self, quantity: str) -> Any:
         """The right value of a quantity."""
         return self._working[quantity]
 
-    def mark(self, name: str, quantity: str | None = None, *, entry: Entry = None) -> float:
-        """Mark the variable `name` as a quantity (by default its namesake), or one entry of it."""
-        quantity, answer = quantity or name, self._script.answer(name)
-        numbers = as_numbers(answer)
-        if numbers is not None and np.isin(numbers, (0, 1)).all():
-            numbers = None  # Nothing follows from zeros and ones: their roots take no work.
-        if quantity in INPUTS:
-            right = self[quantity]
-            verdict = judge_value(answer, right, self._working.mistaken(quantity))
-            if numbers is not None and not verdict.right and _same_rows(numbers, right):
-                self._slips[quantity] = numbers
-            return self._record(name, verdict)
-        verdict = judge(answer, quantity, self._working, entry=entry, earlier=self._earlier)
-        if CREDIT.get(verdict.status) != 1 and self._follows_slips(answer, quantity, entry):
-            verdict = FOLLOWS
-        if numbers is not None and entry is None:
-            self._earlier[quantity] = numbers
-        return self._record(name, verdict)
+    def mark(
+        self,
+        name: str,
+        quantity: str | None = None,
+        *,
+        entry: Entry = None,
+        traps: Traps | None = None,
+        follows: Formula | None = None,
+    ) -> float:
+        """Mark the variable `name` as a quantity (by default its namesake), or one entry of it.
 
-    def mark_value(self, name: str, right: ArrayLike) -> float:
-        """Mark `name` against any number or array. A Python int must be met exactly."""
-        return self._record(name, judge_value(self._script.answer(name), right))
+        It follows this key's earlier quantities by itself. See `mark_value` for the last two.
+        """
+        quantity = quantity or name
+        right = self[quantity] if entry is None else np.asarray(self[quantity])[entry]
+        answer = self._script.answer(name, right)
+        if quantity in INPUTS:
+            mistaken = self._working.mistaken(quantity)
+            verdict = judge_value(answer, right, mistaken, self._precision)
+        else:
+            verdict = self._judge(answer, quantity, self._working, entry)
+            answer = in_order(answer, self._working.names)
+            if CREDIT.get(verdict.status) != 1 and self._follows_inputs(answer, quantity, entry):
+                verdict = FOLLOWS
+            elif verdict.mistake in self._charged and not verdict.mistake.slips_in(quantity):
+                verdict = FOLLOWS  # It lies in a step that is not marked, and has been paid for.
+            elif verdict.mistake:
+                self._charged.append(verdict.mistake)
+        if traps and verdict.status in ("wrong", "wrong shape"):
+            verdict = judge_value(answer, right, mistakes_in(traps), self._precision)
+        credit = self._settle(name, answer, right, verdict, follows)
+        if quantity in INPUTS and name in self._script.slips:
+            self._own_inputs[quantity] = self._script.steps[name]
+        elif quantity not in INPUTS and name not in self._script.invented:
+            whole = self._earlier.get(quantity, self[quantity])
+            if entry is None or (
+                name in self._script.slips and np.shape(whole) == np.shape(self[quantity])
+            ):
+                self._earlier[quantity] = with_entry(whole, entry, self._script.steps[name])
+        return credit
+
+    def mark_value(
+        self,
+        name: str,
+        right: ArrayLike,
+        traps: Traps | None = None,
+        follows: Formula | None = None,
+    ) -> float:
+        """Mark `name` against any number or array. A Python int must be met exactly.
+
+        `traps` maps a Mistake, a mistake's key or a sentence to the value that it gives. `follows`
+        works it out from the earlier answers, or this key's quantities, that its parameters name.
+        """
+        answer = in_order(self._script.answer(name, right), like=right)
+        verdict = judge_value(answer, right, mistakes_in(traps or {}), self._precision)
+        return self._settle(name, answer, right, verdict, follows)
 
     def mark_choice(self, name: str, right: str, advice: str = "") -> float:
         """Mark a multiple choice. `advice` goes to those who miss it."""
-        answer = self._script.answer(name)
+        answer = self._script.answer(name, right)
         if chosen(answer, [right]):
             return self._record(name, RIGHT)
         missed = Verdict("wrong", f"That is not the right option. {advice}".strip())
@@ -73,57 +126,115 @@ class Key:
 
         It is given the inputs or quantities named in `takes`, and must return `quantity`.
         """
+
+        def right(*arguments: Any) -> Any:
+            return Working(**dict(zip(takes, arguments, strict=True)))[quantity]
+
         seed = digest(self._script.assignment, self._script.student_id, name)
         random = np.random.default_rng(list(seed))
         trials = [unseen_working(random, n, k, self._working.mistakes) for n, k in UNSEEN_SHAPES]
         if all(need in ("X", "y", *self._inputs) or need not in INPUTS for need in takes):
             trials.append(self._working)
-        function = self._script.answer(name)
-        verdicts = [_try(function, quantity, takes, working) for working in trials]
+        function = self._script.answer(name, right)
+        verdicts = [tried(function, quantity, takes, working) for working in trials]
         credit = float(np.mean([CREDIT.get(verdict.status, 0) for verdict in verdicts]))
-        faults = [verdict for verdict in verdicts if not verdict.right]
-        if not faults or all(verdict is BLANK for verdict in verdicts):
-            return self._record(name, verdicts[0])
-        fault = next((verdict for verdict in faults if verdict.mistake), faults[0])
-        tally = f"Right on {len(trials) - len(faults)} of {len(trials)} data sets of various sizes."
-        summary = Verdict(fault.status, f"{tally} {fault.message}", fault.mistake)
-        return self._record(name, summary, credit)
+        return self._record(name, summed_up(verdicts), credit)
 
-    def _follows_slips(self, answer: object, quantity: str, entry: Entry) -> bool:
-        if not self._slips:
-            return False
+    def _judge(self, answer: object, quantity: str, working: Working, entry: Entry) -> Verdict:
+        digits = self._script.digits
+        return judge(answer, quantity, working, entry=entry, earlier=self._earlier, digits=digits)
+
+    def _follows_inputs(self, answer: object, quantity: str, entry: Entry) -> bool:
+        """Whether the answer is right for the student's own X and y."""
+        for theirs, place in self._own_workings(entry):
+            with suppress(*_NOTHING_FOLLOWS):
+                verdict = self._judge(answer, quantity, theirs, place)
+                if CREDIT.get(verdict.status) == 1 and np.isfinite(theirs[quantity]).all():
+                    return True
+        return False
+
+    def _own_workings(self, entry: Entry) -> Iterator[tuple[Working, Entry]]:
+        """With the columns of X moved or missing, all else may have moved with them, or not."""
+        if not self._own_inputs:
+            return
+        yield self._working.given(**self._own_inputs), entry
+        if columns := self._working.columns_in(self._own_inputs.get("X")):
+            moved = self._working.given(**self._working.on_columns(columns) | self._own_inputs)
+            if entry is None:
+                yield moved, None
+                return
+            places: tuple[Any, ...] = entry if isinstance(entry, tuple) else (entry,)
+            if all(place in columns for place in places):
+                yield moved, tuple(map(columns.index, places))
+
+    def _followed(self, name: str, answer: object, follows: Formula) -> Verdict | None:
+        """The verdict if the answer is a right step from the student's own earlier ones."""
+        steps = self._script.steps
+        needs = list(signature(follows).parameters)
         try:
-            theirs = self._working.given(**self._slips)
-            verdict = judge(answer, quantity, theirs, entry=entry, earlier=self._earlier)
-        except (ValueError, IndexError, TypeError, ArithmeticError):  # Nothing follows from them.
-            return False
-        return CREDIT.get(verdict.status) == 1 and bool(np.isfinite(theirs[quantity]).all())
+            values = [steps[need] if need in steps else self[need] for need in needs]
+        except DataError:
+            raise DataError(f"{name} can follow only earlier answers and quantities.") from None
+        with suppress(*_NOTHING_FOLLOWS), np.errstate(all="ignore"):
+            value = np.asarray(follows(*values), dtype=float)
+            if np.isfinite(value).all() and judge_value(answer, value, (), self._precision).right:
+                return FOLLOWS if self._script.slips.intersection(needs) else RIGHT
+        return None
 
-    def _record(self, name: str, verdict: Verdict, credit: float | None = None) -> float:
+    def _settle(
+        self, name: str, answer: object, right: ArrayLike, verdict: Verdict, follows: Formula | None
+    ) -> float:
+        """Give a numeric answer its credit, and decide what later answers may build on."""
+        script, numbers = self._script, as_numbers(answer)
+        value = np.asarray(right, dtype=float).squeeze()
+        followed = self._followed(name, answer, follows) if follows else None
+        if followed and CREDIT.get(verdict.status) != 1:
+            verdict = followed
+        credit = None
+        if numbers is not None and verdict.status == "too rounded":
+            if digits_in(numbers) >= max(ENOUGH_DIGITS, script.digits):
+                verdict = RIGHT  # The self-check asked for no more.
+            elif digits_in(numbers) < script.digits:
+                credit = 0.0
+        script.steps[name] = value
+        script.slips.discard(name)
+        script.invented.discard(name)
+        if numbers is not None and verdict.right:
+            script.steps[name] = numbers
+        elif numbers is not None and self._is_real_slip(name, numbers, value, verdict):
+            script.steps[name] = numbers
+            script.slips.add(name)
+        else:
+            script.invented.add(name)
+        return self._record(name, verdict, credit, _leading(numbers), _leading(value))
+
+    def _is_real_slip(self, name: str, theirs: Array, right: Array, verdict: Verdict) -> bool:
+        if verdict.status in ("mistake", "follows"):
+            return True
+        is_of_the_sample = theirs.shape[:1] == right.shape[:1] or len(self["y"]) not in right.shape
+        if not is_of_the_sample or not 0 < theirs.size <= 2 * right.size:
+            return False
+        if is_degenerate(theirs, right):
+            return False
+        return rests_on_own_data(self._script.origin(name), self._working, self._script.invented)
+
+    def _record(
+        self, name: str, verdict: Verdict, credit: float | None = None, *hashes: str
+    ) -> float:
         credit = CREDIT.get(verdict.status, 0.0) if credit is None else credit
+        if verdict is not BLANK and (objection := self._script.objection(name)):
+            verdict, credit = Verdict("not by hand", f"This {objection}."), 0.0
         named = (verdict.mistake.key, verdict.mistake.title) if verdict.mistake else ("", "")
         # An error may have come before the answer, so "not attempted" could be unjust.
         message = "No answer was found." if verdict is BLANK else verdict.message
-        self._script.marks.append(MarkedAnswer(name, credit, verdict.status, message, *named))
+        self._script.marks.append(
+            MarkedAnswer(name, credit, verdict.status, message, *named, *hashes)
+        )
         return credit
 
 
-def _same_rows(theirs: Array, right: Array) -> bool:
-    """Whether a wrong input is still about the student's sample, give or take some columns."""
-    return theirs.shape[:1] == right.shape[:1] and theirs.size <= 2 * right.size
-
-
-def _try(function: object, quantity: str, takes: Sequence[str], working: Working) -> Verdict:
-    if not callable(function):
-        return BLANK if is_blank(function) else Verdict("unreadable", "This is not a function.")
-    arguments = [
-        np.copy(working[need]) if np.ndim(working[need]) else working[need] for need in takes
-    ]
-    try:
-        result = function(*arguments)
-    except Exception as error:
-        what = str(error) if isinstance(error, Stopped) else f"raised {error!r}"
-        return BLANK if "NotImplementedError" in what else Verdict("wrong", f"The function {what}.")
-    if result is None:
-        return Verdict("wrong", "The function gives back nothing. Is its return statement missing?")
-    return judge(result, quantity, working)
+def _leading(numbers: Array | None) -> str:
+    """A hash of four digits of the first entries, or "" for a number as round as a count."""
+    if numbers is None or not numbers.size or (numbers.size == 1 and digits_in(numbers) < 4):
+        return ""
+    return digest(numbers.shape, *(f"{x:.3e}" for x in numbers.flat[:24])).hex()[:12]

@@ -18,6 +18,9 @@ from ols_widgets.exercises.quantities import Formula
 from ols_widgets.exercises.verdict import BLANK, FOLLOWS, RIGHT, Entry, Verdict, judge, judge_value
 from ols_widgets.exercises.working import Working
 
+# From a Mistake, a mistake's key or a sentence, to the value that it gives.
+Traps = Mapping[Any, ArrayLike]
+
 
 @dataclass(frozen=True)
 class Computed:
@@ -55,17 +58,15 @@ class Value:
     """
 
     right: ArrayLike
-    traps: Mapping[Any, ArrayLike] = field(default_factory=dict)
+    traps: Traps = field(default_factory=dict)
     follows: Formula | None = None
 
     def __post_init__(self) -> None:
-        for trap in self.traps:
-            if isinstance(trap, str) and re.fullmatch(r"\w+", trap) and trap not in MISTAKES:
-                raise DataError(f"The trap {trap!r} is neither a mistake's key nor a sentence.")
+        mistakes_in(self.traps)
 
     def judge(self, answer: object, before: "Earlier") -> Verdict:
-        mistaken = [(_mistake(trap), value) for trap, value in self.traps.items()]
-        return _followed(judge_value(answer, self.right, mistaken), answer, self.follows, before)
+        verdict = judge_value(answer, self.right, mistakes_in(self.traps))
+        return _followed(verdict, answer, self.follows, before)
 
 
 class Choice:
@@ -112,7 +113,13 @@ def _followed(
     return verdict
 
 
+def mistakes_in(traps: Traps) -> list[tuple[Mistake, ArrayLike]]:
+    return [(_mistake(trap), value) for trap, value in traps.items()]
+
+
 def _mistake(trap: Mistake | str) -> Mistake:
     if isinstance(trap, Mistake):
         return trap
-    return MISTAKES.get(trap) or Mistake("other", "Other", trap)
+    if re.fullmatch(r"\w+", trap) and trap not in MISTAKES:
+        raise DataError(f"The trap {trap!r} is neither a mistake's key nor a sentence.")
+    return MISTAKES.get(trap) or Mistake("other", "", trap)

@@ -36,6 +36,12 @@ def as_numbers(answer: Any) -> Array | None:
         return None
 
 
+def digits_in(numbers: Array) -> int:
+    """The most significant digits that any entry needs, up to 9. Zeros at the end do not count."""
+    written = (f"{abs(x):.8e}"[:10].replace(".", "") for x in numbers.flat[:1000])
+    return max((len(text.rstrip("0")) or 1 for text in written), default=1)
+
+
 def describe_shape(shape: tuple[int, ...]) -> str:
     """A shape in words, such as "a vector of 3 numbers"."""
     if not shape:
@@ -52,10 +58,12 @@ class Precision:
     `size` is the natural magnitude of each entry: a difference below 1e-10 of it is round-off.
     Without it, only entries that are exactly 0 get such an allowance. `one_unit` says that all
     entries share a unit, as residuals do, so they may be rounded to a common decimal place.
+    `digits` is the fewest significant digits that a rounded answer must keep.
     """
 
     size: Array | float | None = None
     one_unit: bool = False
+    digits: int = 2
 
     def same(self, answer: Array, value: Array) -> bool:
         """Equal but for round-off."""
@@ -65,14 +73,14 @@ class Precision:
         """Off by no more than this share of the value."""
         return answer.shape == value.shape and bool(self._within(answer, value, share).all())
 
-    def rounds_to(self, answer: Array, value: Array, digits: int = 2) -> bool:
+    def rounds_to(self, answer: Array, value: Array, digits: int | None = None) -> bool:
         """The value rounded to at least `digits` significant digits, or not rounded at all.
 
         Rounding to tens or beyond must keep one digit more: 470 is not 471.
         """
         if answer.shape != value.shape or not self._within(answer, value, 1.0, pooled=True).all():
             return False
-        agree = self._within(answer, value, ROUND_OFF)
+        agree, digits = self._within(answer, value, ROUND_OFF), digits or self.digits
         for kept in range(digits, 9):
             agree = agree | _rounded(answer, value, np.abs(value), kept, digits)
             if agree.all():

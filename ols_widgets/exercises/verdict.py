@@ -8,7 +8,7 @@
 No message holds a number from the right answer, beyond its shape.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -19,14 +19,23 @@ from numpy.typing import ArrayLike
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.exercises.compare import NEAR, Precision, as_numbers, describe_shape, is_blank
+from ols_widgets.exercises.labels import by_row_number, in_order
 from ols_widgets.exercises.mistakes import MISTAKES, Mistake
 from ols_widgets.exercises.quantities import QUANTITIES, ROUTES, Formula
 from ols_widgets.exercises.working import MissingInput, Working, steps_in
 
 Status = Literal[
-    "right", "follows", "mistake", "too rounded", "wrong shape", "wrong", "unreadable", "blank"
+    "right",
+    "follows",
+    "mistake",
+    "too rounded",
+    "wrong shape",
+    "wrong",
+    "unreadable",
+    "blank",
+    "not by hand",
 ]
-Entry = int | tuple[int, ...] | None
+Entry = int | slice | tuple[int, ...] | None
 _BY_COEFFICIENT = ("b", "se", "t", "percent_effect", "robust_se", "robust_t")
 
 
@@ -43,6 +52,7 @@ class Verdict:
     | wrong shape, wrong | fits nothing known |
     | unreadable | is not made of real numbers |
     | blank | is None or `...` |
+    | not by hand | comes from a library that an assignment's question does not allow |
     """
 
     status: Status
@@ -70,25 +80,55 @@ def judge(
     *,
     entry: Entry = None,
     earlier: Mapping[str, object] | None = None,
+    digits: int = 2,
 ) -> Verdict:
     """Judge an answer to a quantity in `QUANTITIES`, or to one `entry` (an index) of it.
 
-    `earlier` holds the student's own answers to other whole quantities, by name. Those that are
-    unusable (blank, misshapen, not finite, all zero) or that this one does not need are ignored.
+    `earlier` holds the student's own answers to whole quantities, by name. Those that are unusable
+    (blank, misshapen, not finite, all zero) or that this one does not need are ignored. `digits` is
+    the fewest significant digits that a rounded answer must keep.
     """
-    verdict = _judge(answer, quantity, working, entry)
+    answer = in_order(answer, working.names)
+    verdict = _judge(answer, quantity, working, entry, digits)
     if verdict.status in ("right", "blank", "unreadable") or not earlier:
         return verdict
-    for route in (QUANTITIES[quantity].formula, *ROUTES.get(quantity, ())):
-        with suppress(ValueError):  # Their own X'X is singular, say, so nothing follows from it.
-            theirs = _usable(earlier, set(steps_in(route)) - {quantity}, working)
-            followed = _follow(route, quantity, working, theirs)
-            if followed and _judge(answer, quantity, followed, entry).right:
-                statuses = {_judge(theirs[name], name, working, None).status for name in theirs}
-                # Where this answer is itself only short of digits, so may the earlier ones be.
-                sound = {"right", "too rounded"} & {"right", verdict.status}
-                return RIGHT if statuses <= sound else FOLLOWS
+    earlier = {name: in_order(value, working.names) for name, value in earlier.items()}
+    for theirs, followed in _own_workings(quantity, working, entry, earlier):
+        if _is_right(answer, quantity, followed, entry, digits):
+            statuses = {_judge(theirs[name], name, working, None).status for name in theirs}
+            # Where this answer is itself only short of digits, so may the earlier ones be.
+            sound = {"right", "too rounded"} & {"right", verdict.status}
+            return RIGHT if statuses <= sound else FOLLOWS
     return verdict
+
+
+def with_entry(whole: ArrayLike, entry: Entry, answer: object) -> object:
+    """A whole quantity with the student's own answer as one entry, for later steps to follow."""
+    numbers, theirs = as_numbers(answer), np.array(whole, dtype=float)
+    if entry is None:
+        return answer
+    if numbers is not None and numbers.shape == theirs[entry].squeeze().shape:
+        theirs[entry] = numbers
+    return theirs
+
+
+def _own_workings(
+    quantity: str, working: Working, entry: Entry, earlier: Mapping[str, object]
+) -> Iterator[tuple[dict[str, Array], Working]]:
+    """For each way to go on from the student's own values: those values, and where they lead."""
+    if entry is not None and (whole := _usable(earlier, {quantity}, working)):
+        yield whole, working.given(**whole)
+    for route in (QUANTITIES[quantity].formula, *ROUTES.get(quantity, ())):
+        theirs = _usable(earlier, set(steps_in(route)) - {quantity}, working)
+        followed = None
+        with suppress(ValueError):  # Their own X'X is singular, say, so nothing follows from it.
+            followed = _follow(route, quantity, working, theirs)
+        if followed:
+            yield theirs, followed
+
+
+def _is_right(answer: object, name: str, working: Working, entry: Entry, digits: int = 2) -> bool:
+    return _judge(answer, name, working, entry, digits).right
 
 
 def _follow(
@@ -96,7 +136,7 @@ def _follow(
 ) -> Working | None:
     """The working as it goes on by this route from their own values, or None if it cannot."""
     # Some routes hold only in a model with a constant.
-    if not theirs or not _judge(working.evaluate(route), quantity, working, None).right:
+    if not theirs or not _is_right(working.evaluate(route), quantity, working, None):
         return None
     followed = working.given(**theirs)
     value = followed.evaluate(route)
@@ -119,16 +159,21 @@ def judge_value(
     """
     if is_blank(answer):
         return BLANK
-    given, value = as_numbers(answer), np.asarray(right, dtype=float).squeeze()
+    given = as_numbers(in_order(answer, like=right))
+    value = np.asarray(right, dtype=float).squeeze()
     wanted = describe_shape(value.shape)
     if given is None:
         return Verdict("unreadable", f"This cannot be read as numbers. It should be {wanted}.")
     precision = precision or Precision()
     if precision.same(given, value):
         return RIGHT
+    if (resorted := by_row_number(answer, right)) is not answer and precision.same(
+        np.asarray(resorted, dtype=float).squeeze(), value
+    ):
+        return RIGHT
     rivals = _rivals(mistaken, given.shape, value, precision)
     is_count = isinstance(right, int)
-    has_one_digit = not is_count and precision.rounds_to(given, value, digits=1)
+    is_too_short = not is_count and precision.rounds_to(given, value, digits=1)
     # A round guess such as 1 is the rounding of too many values to be evidence of any of them.
     suspects = [
         (m, wrong) for m, wrong in rivals if given.ndim or precision.near(given, wrong, 0.01)
@@ -139,13 +184,13 @@ def judge_value(
             doubt = fitting or any(precision.rounds_to(given, wrong, 1) for _, wrong in rivals)
             return _TOO_ROUNDED if doubt else RIGHT
         if fitting:
-            return _TOO_ROUNDED if has_one_digit else _named(fitting)
+            return _TOO_ROUNDED if is_too_short else _named(fitting)
     if given.shape != value.shape:
         found = describe_shape(given.shape)
         return Verdict("wrong shape", f"The answer should be {wanted}, but you gave {found}.")
     if not np.isfinite(given).all():
         return Verdict("wrong", "This holds NaN or infinity. Look for the step where it enters.")
-    if has_one_digit:
+    if is_too_short:
         return _TOO_ROUNDED
     return Verdict("wrong", "This is not right, and it matches none of the usual mistakes.")
 
@@ -166,7 +211,7 @@ def _tests(precision: Precision, is_count: bool) -> list[Callable[[Array, Array]
     return [precision.rounds_to, *(partial(precision.near, share=share) for share in NEAR)]
 
 
-def _judge(answer: object, name: str, working: Working, entry: Entry) -> Verdict:
+def _judge(answer: object, name: str, working: Working, entry: Entry, digits: int = 2) -> Verdict:
     right, quantity = working[name], QUANTITIES[name]
 
     def pick(value: Any) -> Any:
@@ -176,7 +221,8 @@ def _judge(answer: object, name: str, working: Working, entry: Entry) -> Verdict
         size = working.evaluate(quantity.size) if quantity.size else None
     except MissingInput:
         size = None
-    precision = Precision(pick(size) if isinstance(size, np.ndarray) else size, quantity.one_unit)
+    size = pick(size) if isinstance(size, np.ndarray) else size
+    precision = Precision(size, quantity.one_unit, digits)
 
     def mistaken() -> Iterable[tuple[Mistake, ArrayLike]]:
         if entry and name in _BY_COEFFICIENT and np.ndim(pick(right)) == 0:

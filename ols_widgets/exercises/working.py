@@ -1,6 +1,6 @@
 """A calculation from X and y to any quantity, in which any step can be replaced."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from inspect import signature
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit, fit
 from ols_widgets.errors import DataError
 from ols_widgets.exercises.mistakes import MISTAKES, Mistake
@@ -16,6 +17,7 @@ from ols_widgets.exercises.quantities import INPUTS, QUANTITIES, Formula
 
 # The textbook formulas for these lose digits on ill-conditioned data. The solver does not.
 _FROM_SOLVER = {"xtx_inv", "b", "y_hat", "e", "leverage", "H"}
+_BY_COLUMN = ("c", "trial", "x_new", "R")
 _MOST_ROWS_FOR_SQUARE = 1000
 
 
@@ -32,7 +34,8 @@ class Working:
         Working(residual_ss=90.0, n=12, k=3)["s2"]        # from a printout, without the rows
 
     X is taken exactly as given, so it holds the column of ones. Vectors are 1-D. `mistakes` are
-    looked for before the catalogue's own.
+    looked for before the catalogue's own. `names` are those of the coefficients, by which a
+    labelled answer is put in order.
     """
 
     def __init__(
@@ -41,9 +44,10 @@ class Working:
         y: ArrayLike | None = None,
         *,
         mistakes: Iterable[Mistake] = (),
+        names: Sequence[str] = (),
         **known: Any,
     ) -> None:
-        self.mistakes = tuple(mistakes)
+        self.mistakes, self.names = tuple(mistakes), tuple(names)
         for mistake in self.mistakes:
             _check_own(mistake)
         known = {name: v for name, v in {"X": X, "y": y, **known}.items() if v is not None}
@@ -55,11 +59,25 @@ class Working:
     def given(self, **known: Any) -> "Working":
         """A copy that takes these values as they are and derives later quantities from them."""
         other = Working(**{**self._known, **known})
-        other.mistakes = self.mistakes
+        other.mistakes, other.names = self.mistakes, self.names
         for name, value in self._values.items():
             if name not in known and not known.keys() & steps_before(name):
                 other._values[name] = value
         return other
+
+    def columns_in(self, X: Array | None) -> list[int]:
+        """Where each column of another X stands in this one. Empty, unless all of them do."""
+        if X is None or len(X) != len(self["X"]):
+            return []
+        ours, theirs = self["X"].T, np.reshape(X, (len(X), -1)).T
+        places = [[j for j, own in enumerate(ours) if np.allclose(own, one)] for one in theirs]
+        return [found[0] for found in places] if all(places) else []
+
+    def on_columns(self, columns: list[int]) -> dict[str, Array]:
+        """The inputs that have an entry for each coefficient, for only these columns of X."""
+        known = self._known
+        inputs = {name: known[name][..., columns] for name in _BY_COLUMN if name in known}
+        return inputs | ({"A": known["A"][np.ix_(columns, columns)]} if "A" in known else {})
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._values:

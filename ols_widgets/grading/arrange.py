@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from ols_widgets.grading.additions import additions
 from ols_widgets.grading.notebooks import TYPED_ID, Cell
 from ols_widgets.grading.paper import Paper, Part
-from ols_widgets.grading.statements import additions
 
 # For each cell of the release that has been found, its position in the student's notebook.
 Places = dict[int, int]

@@ -2,9 +2,10 @@
 
 import os
 import re
+import secrets
 import sysconfig
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import nbformat
@@ -19,24 +20,32 @@ from ols_widgets.grading.course import Course, Shelf, folder_name, write
 from ols_widgets.grading.gradebook import open_gradebook
 from ols_widgets.grading.ledger import Ledger
 from ols_widgets.grading.migration import migrate
+from ols_widgets.grading.notebooks import course_code, read_cells
 from ols_widgets.grading.paper import Paper, fingerprint
 from ols_widgets.grading.proofreading import proofread
-from ols_widgets.grading.release import open_source
+from ols_widgets.grading.release import open_source, with_course_code
 from ols_widgets.grading.trial import try_out, with_data
+from ols_widgets.shipped import shipped
 
 
 def assign(
-    source: Path, course: Course, timeout: float | None, not_handed_out: bool
+    source: Path, course: Course, timeout: float | None, not_handed_out: bool, code: str = ""
 ) -> tuple[Paper, list[str]]:
-    """The paper, and what the instructor should know. Nothing is written unless it passes."""
+    """The paper, and what the instructor should know. Nothing is written unless it passes.
+
+    `code` is the course's code, for a release that another course folder made.
+    """
+    source = _located(source)
     name = source.stem
     if not re.fullmatch(r"\w([\w .-]*\w)?", name) or folder_name(name) != name:
         raise DataError(f"Rename {source.name}: use only letters, digits, spaces, dots and dashes.")
     if source.resolve().is_relative_to(course.root / "release"):
         raise DataError(f"{source} is in the release folder, which is for students' copies only.")
-    opened = open_source(source)
+    shelf = Shelf(course, name)
+    content = with_course_code(source.read_bytes(), code or _course_code(shelf))
+    opened = open_source(source, content)
     proofread(opened.paper)
-    paper, shelf = with_data(opened.paper), Shelf(course, name)
+    paper = with_data(opened.paper)
     with ExitStack() as stack:
         is_new = not course.manifest.exists()
         if not is_new:
@@ -50,25 +59,47 @@ def assign(
         if is_new:
             stack.enter_context(course.locked())
         _define(shelf, opened.tested)
-        _store(shelf, source, paper, opened.release, before)
+        _store(shelf, content, paper, opened.release, before)
         ledger.save(shelf)
         return paper, _changed_points(shelf, before, paper) if before else []
+
+
+def _located(source: Path) -> Path:
+    """The source at this path, or else the bundled one of this name."""
+    bundled = {path.stem: path for path in (shipped("notebooks") / "instructor").glob("*.ipynb")}
+    if source.is_file():
+        return source
+    if (name := str(source).casefold().removesuffix(".ipynb")) in bundled:
+        return bundled[name]
+    names = ", ".join(sorted(bundled))
+    raise DataError(f"There is no file {source}. Give a notebook's path, or one of {names}.")
+
+
+def _course_code(shelf: Shelf) -> str:
+    """The code that students may already have, or else a new one."""
+    before = shelf.stored_paper()
+    codes = [course_code(before.blank)] if before else []
+    for path in (shelf.release, shelf.source):
+        with suppress(OSError, DataError):
+            codes.append(course_code(read_cells(path.read_bytes())))
+    return next(filter(None, codes), secrets.token_hex(4))
 
 
 def _data_changed(name: str, is_handed_in: bool) -> DataError:
     way_on = "" if is_handed_in else " If no student has it yet, add --not-handed-out."
     return DataError(
         f"This would change the data under students who have {name}: its table, its number of "
-        "rows, its name in ols.assignment or a data file differs from what was released. Put that "
-        f"back, or save the source under a new name.{way_on}"
+        "rows, its name in ols.assignment, the options that it varies or a data file differs from "
+        f"what was released. Put that back, correct the copy in source/{name}/, or save the source "
+        f"under a new name.{way_on}"
     )
 
 
 def _store(
-    shelf: Shelf, source: Path, paper: Paper, release: NotebookNode, before: Paper | None
+    shelf: Shelf, source: bytes, paper: Paper, release: NotebookNode, before: Paper | None
 ) -> None:
     """The manifest comes last: until then `grade` sees a changed source, and refuses."""
-    write(shelf.source, source.read_bytes())
+    write(shelf.source, source)
     for name in (*paper.files, *paper.private_files):
         write(shelf.source.parent / name, (paper.folder / name).read_bytes())
     for name in set(before.files if before else ()) - set(paper.files):

@@ -21,7 +21,7 @@ def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser
     """Add both subcommands, each with a `run` that takes the arguments and gives an exit code."""
     assign = subparsers.add_parser("assign", help="check an assignment and write its release")
     assign.set_defaults(run=_assign)
-    assign.add_argument("source", type=Path, help="the notebook with the solutions")
+    assign.add_argument("source", type=Path, help="ps1 to ps5, or the path of your own notebook")
     grade = subparsers.add_parser("grade", help="take in, mark and report on an assignment")
     grade.set_defaults(run=_grade)
     grade.add_argument("assignment", help="the assignment's name, such as ps1")
@@ -40,6 +40,9 @@ def add_commands(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser
         )
     assign.add_argument(
         "--not-handed-out", action="store_true", help="allow new data, as no student has it yet"
+    )
+    assign.add_argument(
+        "--code", type=_code, default="", help="the course code of a release that students have"
     )
     grade.add_argument(
         "--roster",
@@ -83,6 +86,12 @@ def _seconds(text: str) -> float:
     return float(text)
 
 
+def _code(text: str) -> str:
+    if text and not text.replace("-", "").isalnum():
+        raise argparse.ArgumentTypeError('give what the set-up cell has in course="..."')
+    return text
+
+
 def _owner(text: str) -> tuple[str, str]:
     code, _, student_id = text.partition("=")
     if student_id.strip() in ("", "ID"):
@@ -110,7 +119,8 @@ def _assign(arguments: argparse.Namespace) -> int:
     from ols_widgets.grading.course import Course
 
     course = Course(arguments.course)
-    paper, notes = assign(arguments.source, course, arguments.timeout, arguments.not_handed_out)
+    options = arguments.timeout, arguments.not_handed_out, arguments.code
+    paper, notes = assign(arguments.source, course, *options)
     tests, written = sum(paper.tests.values()), sum(paper.written.values())
     _say(f"{paper.name} has {tests:g} automatic points and {written:g} to mark by hand. Hand out:")
     for name in (f"{paper.name}.ipynb", *paper.files):

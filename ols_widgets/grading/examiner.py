@@ -16,15 +16,18 @@ from typing import Any, Protocol
 import numpy as np
 
 from ols_widgets.assignments.assignment import Assignment, Sitting, being_marked
+from ols_widgets.assignments.code import parsed, statements_in
+from ols_widgets.assignments.origins import Origin
 from ols_widgets.assignments.script import MarkedAnswer
 from ols_widgets.errors import DataError
 from ols_widgets.grading.paper import Paper, Part
 from ols_widgets.grading.result import Outcome
-from ols_widgets.grading.statements import parsed, statements_in
 
 
 class StudentVariables(Protocol):
     def __getitem__(self, name: str, /) -> Any: ...
+
+    def origin(self, name: str) -> Origin: ...
 
     def hide(self, name: str, hidden: bool) -> None: ...
 
@@ -39,12 +42,14 @@ class Scope(dict[str, Any]):
         super().__init__(variables)
         self.student: StudentVariables | None = None
         self.hidden: set[str] = set()
+        self.read: set[str] = set()  # the student's names that the present test has used
 
     def __missing__(self, name: str) -> Any:
         if hasattr(builtins, name):
             return getattr(builtins, name)
         if self.student is None or name in self.hidden:
             raise KeyError(name)
+        self.read.add(name)
         return self.student[name]
 
     def __delitem__(self, name: str) -> None:
@@ -70,11 +75,14 @@ class Examiner:
     """The read-only cells and tests of a paper, run in order on one student's data.
 
     With `strict`, a test that fails says why. That may quote the key, so it is not for students.
+    `asked` and `rubrics` fill up as it goes, by question.
     """
 
     def __init__(self, paper: Paper, sitting: Sitting, strict: bool) -> None:
         self._paper, self._sitting, self._strict = paper, sitting, strict
         self._scope = Scope(STUDENT_ID=sitting.student_id, display=print)
+        self.asked: dict[str, str] = {}
+        self.rubrics: dict[str, str] = {}
         # A test may count on an import in a cell that students can edit.
         for cell in paper.solved:
             if cell.kind == "code" and cell.name not in paper.tests:
@@ -93,13 +101,24 @@ class Examiner:
                 yield part
             elif part.role == "given" and part.kind == "code":
                 self._prepare(part)
+            if part.name in self._paper.questions:
+                self._note_wording(part)
+
+    def _note_wording(self, question: Part) -> None:
+        for assignment in self.assignments:
+            if assignment.asked:
+                self.asked[question.name] = "\n\n".join(map(repr, assignment.asked))
+                assignment.asked.clear()
+            if assignment.script.rubric and question.role == "written":
+                self.rubrics[question.name], assignment.script.rubric = assignment.script.rubric, ""
 
     def outcome(self, test: Part, student: StudentVariables) -> Outcome:
         """As in nbgrader, a test earns all its points, the number that it ends with, or nothing."""
         marks: list[MarkedAnswer] = []
         for assignment in self.assignments:
             assignment.script.variables, assignment.script.marks = student, marks
-        self._scope.student = student
+            assignment.script.origin = student.origin
+        self._scope.student, self._scope.read = student, set()
         try:
             value = _evaluate(test.source, self._scope)
         except DataError as error:  # The key is at fault, not the student: collinear rows, say.
@@ -110,6 +129,8 @@ class Examiner:
             for name in list(self._scope.hidden):
                 self._scope.put_back(name)
             self._scope.student = None  # The key must not be built on the student's variables.
+        if objections := self._objections():
+            return Outcome(0.0, objections)
         if isinstance(value, bool | np.bool_):
             value = test.points * bool(value)
         points = float(value) if isinstance(value, numbers.Real) else test.points
@@ -119,6 +140,15 @@ class Examiner:
         elif not marks:
             marks.append(MarkedAnswer("", points / test.points, "wrong", "This is not right."))
         return Outcome(points if self._strict else min(points, test.points), marks)
+
+    def _objections(self) -> list[MarkedAnswer]:
+        """A test that reads an answer itself, and not through a key, is all or nothing."""
+        return [
+            MarkedAnswer(name, 0.0, "not by hand", f"This {objection}.")
+            for assignment in self.assignments
+            for name in sorted(self._scope.read)
+            if (objection := assignment.script.objection(name))
+        ]
 
     def _failure(self, test: Part, error: Exception) -> MarkedAnswer:
         is_absent = type(error) is NameError or isinstance(error, NotImplementedError)

@@ -13,13 +13,18 @@ from typing import Any
 
 import numpy as np
 
+from ols_widgets.assignments.code import OPENS_ASSIGNMENT
 from ols_widgets.assignments.forms import Form, fault_in
 from ols_widgets.assignments.ids import PLACEHOLDER, digest
+from ols_widgets.assignments.origins import Origin
+from ols_widgets.assignments.script import KeyAnswers
+from ols_widgets.assignments.trace import Trace
 from ols_widgets.errors import DataError
 from ols_widgets.exercises.compare import as_numbers, describe_shape
 from ols_widgets.grading.arrange import arranged, own_work
 from ols_widgets.grading.examiner import examining
-from ols_widgets.grading.notebooks import Cell, storable, typed_id
+from ols_widgets.grading.likeness import likeness
+from ols_widgets.grading.notebooks import Cell, course_code, storable, typed_id
 from ols_widgets.grading.paper import Paper
 from ols_widgets.grading.result import Outcome, Result
 from ols_widgets.grading.sandbox.launcher import Launcher
@@ -35,19 +40,36 @@ _ABSENT = Opaque("nothing")
 
 
 class Reading:
-    """The student's variables as one test sees them. `fixed` ones are not asked for again."""
+    """The student's variables, and their origins, as one test sees them.
 
-    def __init__(self, run: Run, fixed: Mapping[str, object] | None = None) -> None:
-        self._run, self._fixed = run, fixed or {}
+    Those that `fixed` has already read are not asked for again.
+    """
+
+    def __init__(self, run: Run, trace: Trace, fixed: "Reading | None" = None) -> None:
+        self._run, self._trace, self._fixed = run, trace, fixed
         self.values: dict[str, object] = {}
+        self._origins: dict[str, Origin] = {}
         self.hide = run.hide
 
     def __getitem__(self, name: str) -> Any:
-        if name not in self.values:
-            self.values[name] = self._fixed[name] if name in self._fixed else _read(self._run, name)
-        if self.values[name] is _ABSENT:
+        if self.value(name) is _ABSENT:
             raise KeyError(name)
         return self.values[name]
+
+    def value(self, name: str) -> object:
+        if name not in self.values and self._fixed and name in self._fixed.values:
+            self.take(name, self._fixed)
+        elif name not in self.values:
+            self.values[name], self._origins[name] = _read(self._run, name), self._trace[name]
+        return self.values[name]
+
+    def origin(self, name: str) -> Origin:
+        self.value(name)
+        return self._origins[name]
+
+    def take(self, name: str, other: "Reading") -> None:
+        """See this variable as another reading saw it."""
+        self.values[name], self._origins[name] = other.value(name), other.origin(name)
 
     @property
     def has_function(self) -> bool:
@@ -61,6 +83,7 @@ class Marking:
         self._paper, self._seed_id, self._strict = paper, seed_id, strict
         self._cells = arranged(cells, paper)
         self._done = 0  # how many cells have been run
+        self._trace = Trace()
         self._faults: dict[int, str] = {}  # by cell
         self._cut_short: list[int] = []
         self._readings: dict[str, Reading] = {}  # by test
@@ -90,39 +113,42 @@ class Marking:
         with examining(self._paper, self._seed_id, self._strict) as examiner:
             for test in examiner.tests():
                 self._run_before(run, places[test.name])
-                reading = self._readings[test.name] = Reading(run)
+                reading = self._readings[test.name] = Reading(run, self._trace)
                 self._result.outcomes[test.name] = examiner.outcome(test, reading)
             for assignment in examiner.assignments:
                 self._forms |= assignment.forms
+            self._result.asked, self._result.rubrics = examiner.asked, examiner.rubrics
         self._run_before(run, len(self._cells))
 
     def _mark_at_the_end(self, run: Run) -> None:
-        earlier = {n: v for reading in self._readings.values() for n, v in reading.values.items()}
-        final = {name: _read(run, name) for name in {*earlier, *self._forms}}
+        earlier = {name: reading for reading in self._readings.values() for name in reading.values}
+        final = Reading(run, self._trace)
+        for name in {*earlier, *self._forms}:
+            final.value(name)
         for name, form in self._forms.items():
-            if name in earlier and fault_in(final[name], form):  # The name has been reused.
-                final[name] = earlier[name]
-            if self._strict and (fault := fault_in(_plain(final[name]), form)):
-                self._result.errors.append(
-                    f"The self-check says of the right answer: {name} {fault}."
-                )
+            if name in earlier and fault_in(final.value(name), form):  # The name has been reused.
+                final.take(name, earlier[name])
+            if self._strict:
+                self._result.errors += _self_check(name, _plain(final.value(name)), form)
         if self._strict or not any(self._may_differ(test, final) for test in self._readings):
             return
         with examining(self._paper, self._seed_id) as examiner:
             for test in examiner.tests():
-                reading = Reading(run, final)
+                reading = Reading(run, self._trace, final)
                 outcome = examiner.outcome(test, reading)
                 is_better = outcome.score > self._result.outcomes[test.name].score
-                if is_better or self._changed_a_choice(test.name, final):
+                if is_better or self._changed_a_choice(test.name, final.values):
                     self._result.outcomes[test.name], self._readings[test.name] = outcome, reading
 
-    def _may_differ(self, test: str, final: Mapping[str, object]) -> bool:
+    def _may_differ(self, test: str, final: Reading) -> bool:
         reading = self._readings[test]
-        has_changed = any(_hash(final[name]) != _hash(old) for name, old in reading.values.items())
-        is_short = self._result.outcomes[test].score < self._paper.tests[test]
-        return (is_short and (has_changed or reading.has_function)) or self._changed_a_choice(
-            test, final
+        has_changed = reading.has_function or any(
+            _hash(final.value(name)) != _hash(old)
+            or final.origin(name).barred != reading.origin(name).barred
+            for name, old in reading.values.items()
         )
+        is_short = self._result.outcomes[test].score < self._paper.tests[test]
+        return (is_short and has_changed) or self._changed_a_choice(test, final.values)
 
     def _changed_a_choice(self, test: str, final: Mapping[str, object]) -> bool:
         """Of two choices only the last counts, or it would pay to guess twice."""
@@ -140,6 +166,8 @@ class Marking:
             if cell.kind != "code" or not cell.source.strip() or cell.source in tests:
                 continue
             output, length, fault = run.cell(cell.source)
+            is_set_up = not cell.is_own and bool(OPENS_ASSIGNMENT.search(cell.source))
+            self._trace.follow(cell.source, is_set_up)
             if length > len(output):
                 self._cut_short.append(place)
             if fault and "NotImplementedError" not in fault:
@@ -158,6 +186,7 @@ class Marking:
             texts = [cell.source.strip() for cell in cells]
             hashes = [(name, _hash(value)) for name, value in sorted(values.items())]
             self._result.answers[question] = digest(texts, hashes).hex()[:16]
+            self._result.work[question] = likeness([self._cells[place] for place in places])
             if question in self._result.outcomes:
                 shown = {name: _in_words(value) for name, value in values.items()}
                 self._result.outcomes[question].values = shown
@@ -191,6 +220,11 @@ class Marking:
 def mark(paper: Paper, launcher: Launcher, cells: list[Cell], seed_id: str) -> Result:
     """A student's result, once it is clear that points were not lost for another's fault."""
     result = Marking(paper, cells, seed_id).result(launcher)
+    if (theirs := course_code(cells)) and theirs != course_code(paper.blank):
+        result.doubts.append(
+            f"It was released from another course folder, with the code {theirs}, so its data and "
+            "questions differ from those that it was marked on."
+        )
     is_unexplained = result.errors_cost_points or any(
         mark.status in ("wrong", "wrong shape", "unreadable") for mark in result.marks
     )
@@ -207,8 +241,11 @@ def mark(paper: Paper, launcher: Launcher, cells: list[Cell], seed_id: str) -> R
 
 
 def source_fault(paper: Paper, launcher: Launcher, student_id: str) -> str:
-    """Why the source's own solutions do not earn every point on a student's data, or ""."""
-    result = Marking(paper, paper.solved, student_id, strict=True).result(launcher)
+    """Why the source's own answers do not earn every point on a student's data, or ""."""
+    if paper.has_solutions:
+        result = Marking(paper, paper.solved, student_id, strict=True).result(launcher)
+    else:
+        result = _answered_by_the_key(paper, student_id)
     if result.failure:
         return result.failure
     for test, points in paper.tests.items():
@@ -221,6 +258,29 @@ def source_fault(paper: Paper, launcher: Launcher, student_id: str) -> str:
             ).strip()
     faults = " ".join(result.errors + result.doubts)
     return faults and f"The source does not run cleanly. {faults}"
+
+
+def _answered_by_the_key(paper: Paper, student_id: str) -> Result:
+    """For a source without solutions: what a student would get who gave the key's own values."""
+    answers, result = KeyAnswers(), Result()
+    try:
+        with examining(paper, student_id, strict=True) as examiner:
+            for test in examiner.tests():
+                result.outcomes[test.name] = examiner.outcome(test, answers)
+    except DataError as error:
+        return Result(str(error))
+    forms = {name: form for one in examiner.assignments for name, form in one.forms.items()}
+    for name, form in forms.items():
+        result.errors += _self_check(name, answers.get(name), form)
+    result.errors += [
+        f"{name} is marked, but is not in answers." for name in answers.keys() - forms
+    ]
+    return result
+
+
+def _self_check(name: str, right: object, form: Form) -> list[str]:
+    fault = fault_in(right, form)
+    return [f"The self-check says of the right answer: {name} {fault}."] if fault else []
 
 
 def _read(run: Run, name: str) -> object:

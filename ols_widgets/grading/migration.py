@@ -55,7 +55,7 @@ def _paper(shelf: Shelf) -> Paper:
     from ols_widgets.grading.trial import with_data
 
     try:
-        paper = with_data(open_source(shelf.source).paper)
+        paper = with_data(open_source(shelf.source, shelf.source.read_bytes()).paper)
     except (FileNotFoundError, DataError):
         return Paper(shelf.name, [], [], shelf.source.parent, [], [])
     shelf.save_paper(paper)

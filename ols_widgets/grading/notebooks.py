@@ -5,11 +5,12 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from ols_widgets.assignments.code import OPENS_ASSIGNMENT
 from ols_widgets.assignments.ids import PLACEHOLDER, normal_id
 from ols_widgets.errors import DataError
 
 TYPED_ID = re.compile(r"""^\s*STUDENT_ID\s*=\s*(?:["']+([^"'\n]*)["']|(\d+))""", re.MULTILINE)
-_ASSIGNMENT = re.compile(r"""\bassignment\(\s*["']([^"'\n]+)""")
+COURSE_CODE = re.compile(r"""(\bcourse *= *["'])([\w-]*)(?=["'])""")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
 _PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
@@ -74,7 +75,14 @@ def typed_id(cells: list[Cell]) -> str:
 
 def assignment_names(cells: list[Cell]) -> set[str]:
     """The names given to `ols.assignment`."""
-    return set(_ASSIGNMENT.findall(_code(cells)))
+    return set(OPENS_ASSIGNMENT.findall(_code(cells)))
+
+
+def course_code(cells: list[Cell]) -> str:
+    """What `ols.assignment` is given as `course`, or ""."""
+    set_up = _code([cell for cell in cells if OPENS_ASSIGNMENT.search(cell.source)])
+    found = COURSE_CODE.search(set_up)
+    return found[2] if found else ""
 
 
 def _code(cells: list[Cell]) -> str:

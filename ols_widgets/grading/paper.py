@@ -99,6 +99,12 @@ class Paper:
         return any(TYPED_ID.search(cell.source) for cell in self.blank if cell.kind == "code")
 
     @cached_property
+    def has_solutions(self) -> bool:
+        """Whether any answer cell of the source holds code that the release lacks."""
+        answers = (part for part in self.parts.values() if part.role == "answer")
+        return any(_code_lines(part.source) - _code_lines(part.released) for part in answers)
+
+    @cached_property
     def title(self) -> str:
         """The notebook's own heading, or else its name."""
         found = HEADING.search(self.blank[0].source) if self.blank[0].kind == "markdown" else None
@@ -132,6 +138,10 @@ def headings_in(markdown: str) -> list[tuple[int, str]]:
     """The level and text of each heading. A comment in fenced code is none."""
     prose = re.sub(r"(?ms)^```.*?^```", "", markdown)
     return [(len(hashes), text) for hashes, text in HEADING.findall(prose)]
+
+
+def _code_lines(source: str) -> set[str]:
+    return {line for line in map(str.strip, source.splitlines()) if not line.startswith("#")} - {""}
 
 
 def _role(about: dict[str, Any]) -> Role | None:

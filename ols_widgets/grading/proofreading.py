@@ -9,7 +9,7 @@ from ols_widgets.grading.paper import POINTS, Paper, headings_in
 _MARKER = re.compile(
     r"(?i)#\s*(BEGIN|END)[\s_-]*(SOL|HIDDEN|MARK)|(?-i:(BEGIN|END) (SOL|HID|MARK))"
 )
-_KEY_CALL = re.compile(r"\.key\(|\.mark(_value|_choice|_function)?\(")
+_KEY_CALL = re.compile(r"\.(key|rubric)\(|\.mark(_value|_choice|_function)?\(")
 _MODEL_ANSWER = re.compile(
     r"\W*(model (answer|essay|solution)|solution|rubric)[*_]*\s*[:.][*_\s]*\w", re.I
 )

@@ -12,8 +12,9 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 
+from ols_widgets.assignments.code import OPENS_ASSIGNMENT
 from ols_widgets.errors import DataError
-from ols_widgets.grading.notebooks import read_cells
+from ols_widgets.grading.notebooks import COURSE_CODE, read_cells
 from ols_widgets.grading.paper import Paper
 
 _QUOTED = re.compile(r"""(?<=["'(])[^"'()\n]{1,200}(?=["')])""")
@@ -29,8 +30,27 @@ class OpenedSource:
     release: NotebookNode
 
 
-def open_source(path: Path) -> OpenedSource:
-    content = path.read_bytes()
+def with_course_code(content: bytes, code: str) -> bytes:
+    """A source with this code given to `ols.assignment`. One without `course=` is left as it is."""
+    try:
+        if not any(_takes_code(cell.source) for cell in read_cells(content)):
+            return content
+    except DataError:
+        return content  # `open_source` will say what is wrong with it.
+    notebook = json.loads(content)
+    for cell in notebook["cells"]:
+        if _takes_code(source := "".join(cell["source"])):
+            coded = COURSE_CODE.sub(rf"\g<1>{code}", source, count=1)
+            cell["source"] = coded.splitlines(keepends=True)
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def _takes_code(source: str) -> bool:
+    return bool(OPENS_ASSIGNMENT.search(source) and COURSE_CODE.search(source))
+
+
+def open_source(path: Path, content: bytes) -> OpenedSource:
+    """`content` is the notebook, and `path` gives its name and the folder of its files."""
     try:
         read_cells(content)
         source = nbformat.reads(json.dumps(json.loads(content)), as_version=4)
@@ -55,13 +75,16 @@ def open_source(path: Path) -> OpenedSource:
 
 
 def _keep_essentials(notebook: NotebookNode) -> None:
-    """Drop outputs, and all metadata but nbgrader's: either may hold a copy of an answer."""
+    """Drop outputs and metadata, which may hold an answer. A cell keeps its type and folding."""
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook.metadata = nbformat.from_dict({"kernelspec": kernel})
     fields = ("grade", "grade_id", "locked", "points", "schema_version", "solution", "task")
     for cell in notebook.cells:
         about = {k: v for k, v in cell.metadata.get("nbgrader", {}).items() if k in fields}
-        cell.metadata = nbformat.from_dict({"nbgrader": about} if about else {})
+        kept: dict[str, object] = {"nbgrader": about} if about else {}
+        if about.get("locked") and cell.metadata.get("jupyter", {}).get("source_hidden"):
+            kept["jupyter"] = {"source_hidden": True}
+        cell.metadata = nbformat.from_dict(kept)
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
 

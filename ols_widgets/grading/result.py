@@ -22,6 +22,9 @@ class Result:
     failure: why it has no marks at all, which is never the student's fault.
     outcomes: by test.
     answers: a hash of what the student gave, by named cell. A mark by hand belongs to that.
+    asked: the student's own version of each question that has one.
+    rubrics: what only the marker is told, by written question.
+    work: the `likeness` of the student's code or essay, by question.
     outputs: what each cell of the arranged notebook printed.
     errors: what went wrong as it ran. `errors_cost_points` if a question may have suffered.
     doubts: why the instructor should look before the mark is final.
@@ -31,6 +34,9 @@ class Result:
     failure: str = ""
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
+    asked: dict[str, str] = field(default_factory=dict)
+    rubrics: dict[str, str] = field(default_factory=dict)
+    work: dict[str, str] = field(default_factory=dict)
     outputs: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     errors_cost_points: bool = False

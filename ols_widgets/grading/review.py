@@ -35,7 +35,7 @@ def markdown_cell(source: str) -> dict[str, Any]:
 
 
 def review_copy(cells: list[Cell], paper: Paper, result: Result, earlier: HandMarks) -> str:
-    """An arranged notebook with its output, and beside each answer any mark for an earlier one."""
+    """An arranged notebook with its output, and by each answer its rubric and earlier mark."""
     metadata = {
         cell.name: raw["metadata"] for cell, raw in zip(paper.blank, paper.release, strict=True)
     }
@@ -43,6 +43,9 @@ def review_copy(cells: list[Cell], paper: Paper, result: Result, earlier: HandMa
     outputs = dict(enumerate(result.outputs))
     copies = []
     for place, cell in enumerate(cells):
+        if cell.name in result.rubrics:
+            rubric = f"**For the marker only**\n\n{result.rubrics[cell.name]}"
+            copies.append(markdown_cell(inert(rubric)))
         if cell.name in earlier:
             given = earlier[cell.name].in_words()
             reminder = f"**You gave an earlier answer** {given}. That does not count for this one."

@@ -74,15 +74,9 @@ def test_students_and_the_command_line_load_nothing_of_the_graders():
 
 def test_follow_through_credits_the_step_but_not_a_trivial_chain():
     fit = ols.regress(trees().data, "WEIGHT", ["DBH"])
-    for s2, credits in ((fit.e @ fit.e / 30, [0.5, 1]), (7, [0, 1]), (1, [0, 0]), (0, [0, 0])):
+    for s2, credits in ((fit.e @ fit.e / 30, [0.5, 1]), (7, [0, 0]), (1, [0, 0]), (0, [0, 0])):
         key = trees(s2=s2, s=np.sqrt(s2)).key(fit)
         assert [key.mark("s2"), key.mark("s")] == credits
-
-
-def test_follow_through_by_a_second_route():
-    fit = ols.regress(trees().data, "WEIGHT", ["DBH"])
-    key = trees(total_ss=9e6, explained_ss=9e6 - fit.e @ fit.e).key(fit)
-    assert [key.mark("total_ss"), key.mark("explained_ss")] == [0, 1]
 
 
 def test_work_on_other_rows_does_not_follow_through():

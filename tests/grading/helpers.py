@@ -15,7 +15,8 @@ from ols_widgets.grading.commands import add_commands
 from ols_widgets.grading.sandbox import confine
 
 ROOT = Path(__file__).parents[2]
-SOURCES = ROOT / "notebooks" / "instructor"
+# An instructor's own source, with solutions: the ps1 that release 0.1.0 came with.
+SOURCES = Path(__file__).with_name("sources")
 # The notebooks here are our own, so where nothing can confine them they run as they are.
 UNCONFINED = ["--unconfined"] if confine.obstacle() else []
 needs_confinement = pytest.mark.skipif(bool(UNCONFINED), reason=str(confine.obstacle()))

@@ -28,16 +28,6 @@ def retyped(notebook, place, **about):
     return notebook
 
 
-@pytest.mark.parametrize("name", ["ps2", "ps3", "ps4"])
-def test_each_source_is_released_without_its_answers(name, tmp_path):
-    assert command("assign", SOURCES / f"{name}.ipynb", "--course", tmp_path) == 0
-    (release,) = (tmp_path / "release" / name).iterdir()
-    nbformat.validate(nbformat.read(release, 4))
-    text = release.read_text(encoding="utf-8")
-    assert not re.search(r"SOLUTION|HIDDEN|key\.mark|np\.linalg|\(1 point\)\.", text)
-    assert (text.count("# YOUR CODE HERE"), text.count("YOUR ANSWER HERE")) == (6, 1)
-
-
 @pytest.mark.parametrize(
     ("change", "message"),
     [

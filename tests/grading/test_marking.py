@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import ols_widgets as ols
-from tests.grading.helpers import SOURCES, Notebook, grade
+from tests.grading.helpers import ROOT, SOURCES, Notebook, grade
 
 TESTS = ("model", "cross_products", "estimates", "criterion", "any_size", "rank")
 MAGICS = (
@@ -162,7 +162,7 @@ def graded(new_course):
     }.items():
         Notebook.solved(course, typed).save(folder / file)
     Notebook.open(SOURCES / "ps1.ipynb").save(folder / "source.ipynb")
-    Notebook.open(SOURCES / "ps2.ipynb").save(folder / "other.ipynb")
+    Notebook.open(ROOT / "notebooks/instructor/ps2.ipynb").save(folder / "other.ipynb")
     Notebook.open(course / "release/ps1/ps1.ipynb").save(folder / "blank.ipynb")
     dying = Notebook.solved(course, "dying").after("estimates", *["import os; os._exit(1)"] * 9)
     dying.save(folder / "dying.ipynb")

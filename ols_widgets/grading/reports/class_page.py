@@ -7,6 +7,7 @@ from html import escape
 from urllib.parse import quote
 
 from ols_widgets.grading.ledger import Arrival
+from ols_widgets.grading.likeness import identical, right_for_a_classmate
 from ols_widgets.grading.reports.overview import Overview
 from ols_widgets.grading.reports.page import element, page
 from ols_widgets.grading.reports.spreadsheets import points_text
@@ -14,6 +15,7 @@ from ols_widgets.grading.standing import ATTENTION, ERRORS, GRADED, MISSING, Sta
 from ols_widgets.tables import Table
 
 BINS = 10
+_NO_PENALTY = "No points were taken for this. It does not show who had the answer first, or how."
 _QUEUE = "Run jupyter lab in the course folder, and choose Nbgrader → Formgrader → Manual Grading."
 
 
@@ -33,6 +35,8 @@ def class_page(overview: Overview) -> str:
         "For the LMS": _lms(overview),
         "Points lost to errors": _errors(overview, having(ERRORS)),
         "Remarks that cost no points": _notes([one for one in having(GRADED) if one.remarks]),
+        "Identical written answers": _identical(overview, marked),
+        "Right for a classmate's version": _borrowed(overview, marked),
         "Several attempts": [
             _student(overview, one, *one.history) for one in settled if one.history
         ],
@@ -152,6 +156,30 @@ def _errors(overview: Overview, standings: list[Standing]) -> list[str]:
     )
 
 
+def _identical(overview: Overview, marked: list[Standing]) -> list[str]:
+    results = {_who(one): one.result for one in marked}
+    rows: list[Sequence[str]] = [
+        (overview.paper.titles[question], "; ".join(group))
+        for question in overview.paper.written
+        for group in identical(results, question)
+    ]
+    return _reported(("Question", "Students"), rows)
+
+
+def _borrowed(overview: Overview, marked: list[Standing]) -> list[str]:
+    paper, results = overview.paper, {_who(one): one.result for one in marked}
+    code = {test: f"the code for “{paper.titles[test]}”" for test in paper.tests}
+    rows: list[Sequence[str]] = [
+        (student, classmate, ", ".join([*variables, *map(code.__getitem__, tests)]))
+        for student, classmate, variables, tests in right_for_a_classmate(results, paper.tests)
+    ]
+    return _reported(("Student", "Classmate", "Wrong for the one, right for the other"), rows)
+
+
+def _reported(header: Sequence[str], rows: list[Sequence[str]]) -> list[str]:
+    return [element("p", _NO_PENALTY), *_table(header, rows)] if rows else []
+
+
 def _spread(overview: Overview, marked: list[Standing]) -> list[str]:
     most, scores = sum(overview.paper.tests.values()), [one.result.score for one in marked]
     if not (most and scores):
@@ -172,7 +200,9 @@ def _mistakes(marked: list[Standing]) -> list[str]:
     made: Counter[str] = Counter()
     told: dict[str, str] = {}
     for standing in marked:
-        own = {mark.mistake_title: mark.message for mark in standing.result.marks if mark.mistake}
+        # An author's trap that is only a sentence has no title.
+        named = [mark for mark in standing.result.marks if mark.mistake]
+        own = {mark.mistake_title or mark.message: mark.message for mark in named}
         made.update(sorted(own))
         told = own | told
     rows: list[Sequence[str]] = [

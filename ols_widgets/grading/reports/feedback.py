@@ -32,10 +32,11 @@ class Remark:
 
 @dataclass(frozen=True)
 class Section:
-    """One question. `comments` are the instructor's Markdown."""
+    """One question. `asked` and `comments` are the instructor's Markdown."""
 
     title: str
     points: str
+    asked: str
     work: list[Cell]
     remarks: list[Remark]
     comments: list[str]
@@ -62,6 +63,7 @@ class StudentFeedback:
         body = [element("p", text) for text in self._opening]
         for section in self._sections:
             body += [element("h2", section.title), f"<p><b>{section.points}</b></p>"]
+            body += [_markdown_html(section.asked)] if section.asked else []
             for cell in section.work:
                 is_code = cell.kind == "code"
                 body.append(
@@ -76,7 +78,9 @@ class StudentFeedback:
     def notebook(self) -> str:
         texts = ["\n\n".join([f"# {self._title}", *map(_literal, self._opening)])]
         for section in self._sections:
-            texts.append(f"## {section.title}\n\n**{section.points}**")
+            texts.append(
+                f"## {section.title}\n\n**{section.points}**\n\n{inert(section.asked)}".strip()
+            )
             for cell in section.work:
                 texts.append(_fenced(cell.source) if cell.kind == "code" else inert(cell.source))
             if section.remarks:
@@ -98,7 +102,8 @@ def _section(standing: Standing, question: str, work: list[Cell]) -> Section:
         if score != outcome.score:
             points += ", as set by your instructor"
     title = standing.paper.titles[question]
-    return Section(title, points, work, remarks, standing.comments_on(question))
+    asked = standing.result.asked.get(question, "")
+    return Section(title, points, asked, work, remarks, standing.comments_on(question))
 
 
 def _remark(mark: MarkedAnswer, value: str) -> Remark:
@@ -131,8 +136,12 @@ def _markdown() -> "Markdown":
     return markdown
 
 
+def _markdown_html(markdown: str) -> str:
+    return str(_markdown()(markdown))
+
+
 def _quoted(markdown: str) -> str:
-    return f"<blockquote>{_markdown()(markdown)}</blockquote>"
+    return f"<blockquote>{_markdown_html(markdown)}</blockquote>"
 
 
 def _literal(text: str) -> str:

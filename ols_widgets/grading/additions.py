@@ -1,20 +1,8 @@
-"""A cell's code as statements."""
+"""What a student added to a released cell."""
 
 import ast
-import re
 
-
-def parsed(source: str) -> ast.Module:
-    """Without its magics, which only set things up for people."""
-    return ast.parse(re.sub(r"(?m)^[%!].*", "", source))
-
-
-def statements_in(source: str) -> list[ast.stmt]:
-    """None, if it is not Python."""
-    try:
-        return parsed(source).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
+from ols_widgets.assignments.code import statements_in
 
 
 def additions(changed: str, released: str) -> str:

@@ -12,6 +12,7 @@ from ols_widgets.core.equations import equations
 from ols_widgets.core.estimates import Estimates
 from ols_widgets.core.inference import Variance
 from ols_widgets.core.labelled import weights
+from ols_widgets.core.sample import are_same_labels, places_among
 from ols_widgets.errors import DataError
 from ols_widgets.tables import UNDEFINED, Report, Table, number, p_equals
 
@@ -88,7 +89,7 @@ def _matrices(fit: Estimates, hypothesis: Any, r: Any) -> tuple[Array, Array]:
     values = numbers(0.0 if r is None else r, "r").astype(float).ravel()
     if len(values) not in (1, len(R)) or not np.isfinite(values).all():
         raise DataError(f"r needs a finite number for each of the {len(R)} rows of R.")
-    return R, np.broadcast_to(values, len(R))
+    return R, np.full(len(R), values)
 
 
 def _rows(R: Any) -> list[Any]:
@@ -104,12 +105,12 @@ def _rows(R: Any) -> list[Any]:
 
 def _check_independent(fit: Estimates, R: Array) -> None:
     """Each weight is measured in its coefficient's own unit, so that no scale hides a row."""
-    scaled = R * np.sqrt(fit.xtx_inv.diagonal())
-    sizes = np.sqrt((scaled * scaled).sum(axis=1))
+    scaled = R * np.hypot.reduce(fit.coordinates.T, axis=1)
+    sizes = np.hypot.reduce(scaled, axis=1)
     if not sizes.all():
         raise DataError(f"Restriction {sizes.argmin() + 1} involves no coefficient. Leave it out.")
     new = np.zeros(len(R))
-    new[: fit.k] = np.abs(np.diagonal(np.linalg.qr(scaled.T / sizes, mode="r")))
+    new[: fit.k] = np.abs(np.linalg.qr(scaled.T / sizes, mode="raw")[0].diagonal())
     if (repeats := new < 1e-12).any():
         raise DataError(
             f"Restriction {repeats.argmax() + 1} follows from those before it, or contradicts "
@@ -151,13 +152,13 @@ def _is_within(coordinates: Array) -> bool:
 def _same_rows(fit: Estimates, small: Estimates) -> Array | slice:
     """Where each row of the fit is in the smaller one."""
     ours, theirs = fit.sample.rows, small.sample.rows
-    if fit.n == small.n:
-        if ours is None or theirs is None or ours.equals(theirs):
-            return slice(None)
-        if ours.is_unique and theirs.is_unique and ours.isin(theirs).all():
-            return theirs.get_indexer(ours)
+    if fit.n == small.n and (ours is None or theirs is None or are_same_labels(ours, theirs)):
+        return slice(None)
     how = "Fit both to the same rows, and compare groups with products, as in g * (a + b)."
-    if ours is not None and theirs is not None and theirs.is_unique and ours.isin(theirs).all():
+    places = None if ours is None or theirs is None else places_among(ours, theirs)
+    if places is not None:
+        if fit.n == small.n == len(np.unique(places)):
+            return places
         how = "Fit the smaller model to the larger one's rows, data.loc[larger.sample.rows]."
     raise DataError(
         f"The two fits have different rows ({fit.n:,} and {small.n:,}), so their sums of squares "

@@ -149,15 +149,15 @@ def _gradescope(arguments: argparse.Namespace) -> int:
     from ols_widgets.grading.gradescope.bundle import write_bundle
 
     name = arguments.assignment.removesuffix(".ipynb")
-    upload = write_bundle(Course(arguments.course), name, arguments.roster)
-    paper = upload.paper
-    _say(f"Wrote {upload.path}, which holds the key. Upload it to a programming assignment with:")
+    bundle = write_bundle(Course(arguments.course), name, arguments.roster)
+    paper = bundle.paper
+    _say(f"Wrote {bundle.path}, which holds the key. Upload it to a programming assignment with:")
     _say(f"  Autograder points: {sum(paper.tests.values()):g}")
-    _say(f"  Autograder timeout: {upload.minutes} minutes")
+    _say(f"  Autograder timeout: {bundle.minutes} minutes")
     for question, points in paper.written.items():
         _say(f"  Manual grading: “{paper.titles[question]}”, {points:g} points")
-    if upload.addresses:
-        _say(f"Each id is checked against its sender's, for {upload.addresses} addresses.")
+    if bundle.addresses:
+        _say(f"Each id is checked against its sender's, for {bundle.addresses} addresses.")
     elif paper.asks_for_id:
         _say("Tell students to type their Gradescope email address as their id, or add --roster.")
         _say("Without one, any other id is taken on trust, and flagged for you.")

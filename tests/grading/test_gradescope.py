@@ -54,8 +54,8 @@ def launcher(tmp_path_factory):
 def submit(bundled, launcher, tmp_path_factory):
     """The results for these files, or for one notebook."""
 
-    def submit(files, course=bundled):
-        root = unpacked(course, tmp_path_factory.mktemp("autograder"))
+    def submit(files, course=bundled, assignment="quiz"):
+        root = unpacked(course, tmp_path_factory.mktemp("autograder"), assignment)
         for name, content in (files if isinstance(files, dict) else {"a.ipynb": files}).items():
             content = content.text().encode() if isinstance(content, Notebook) else content
             (root / "submission" / name).write_bytes(content)
@@ -167,6 +167,23 @@ def test_a_classmates_numbers_earn_nothing_and_are_noticed(submit, launcher):
     results = submit(copied)
     assert results["score"] == 2 and "marked on the data of s001" in shown(results)
     assert "s002, which is a classmate’s" in seen(results, "hidden")[0]["output"]
+
+
+@pytest.mark.slow
+def test_a_bundled_assignment_by_name(submit, tmp_path):
+    for words in (["assign", "ps1"], ["gradescope", "ps1"]):
+        assert command(*words, "--course", tmp_path) == 0
+    notebook = Notebook.open(tmp_path / "release/ps1/ps1.ipynb").replace("your-id", "al")
+    model = "X = np.c_[np.ones(30), birds[_x] / _x_size]\ny = birds[_y] / _y_size"
+    notebook.cells.append(code(f"{model}\nb = ols.fit(X, y).b"))
+    results = submit(notebook, tmp_path, "ps1")
+    assert "✗ b " in shown(results) and "by hand" in shown(results)
+    (rubric,) = seen(results, "hidden")
+    assert rubric["name"].startswith("For marking") and "determinant" in rubric["output"]
+    assert "determinant" not in str([*seen(results), *seen(results, "after_published")])
+
+    notebook.replace('course="', 'course="0')
+    assert "another course" in shown(submit(notebook, tmp_path, "ps1"))
 
 
 NUMBERS = Roster([["sid", "email"], ["s001", "al@u.example"], ["s002", "bo@u.example"]])

@@ -18,7 +18,7 @@ from ols_widgets.grading.gradescope.self_check import self_check
 from ols_widgets.grading.ledger import examine
 from ols_widgets.grading.lms.roster import Roster
 from ols_widgets.grading.marking import Marking, source_fault
-from ols_widgets.grading.notebooks import Cell, read_cells, typed_id
+from ols_widgets.grading.notebooks import Cell, course_code, read_cells, typed_id
 from ols_widgets.grading.paper import Paper
 from ols_widgets.grading.result import Result
 from ols_widgets.grading.sandbox.launcher import Launcher
@@ -31,6 +31,10 @@ MEMORY = 450 * 2**20  # Of Gradescope's 768 MB, the rest is for Python and the m
 NOT_YOUR_FAULT = (
     "✗ Your notebook cannot be marked, through no fault of yours. Tell your instructor, who can "
     "see the reason and have it marked again."
+)
+FOREIGN = (
+    "This notebook was handed out in another course, so its data and questions are not those that "
+    "it is marked on. Do the assignment in this course's copy."
 )
 
 
@@ -69,13 +73,14 @@ class Autograder:
         if fault := source_fault(self._paper, launcher, seed_id):
             self.report([NOT_YOUR_FAULT], Result(fault))
             return
+        foreign = "" if course_code(cells) in ("", course_code(self._paper.blank)) else FOREIGN
         start = time.monotonic()
         shown = [f"Your notebook was run on the data of {seed_id}."] * self._paper.asks_for_id
-        shown += [f"✗ {identity.warning}"] if identity.warning else []
+        shown += [f"✗ {warning}" for warning in (identity.warning, foreign) if warning]
         shown += self_check(self._paper, launcher, cells, seed_id)
         if (taken := time.monotonic() - start) > self._bundle.seconds / 3:
             shown.append(f"✗ It took {taken:.0f} seconds, which may be too long for its marking.")
-        doubts = [identity.doubt] if identity.doubt else []
+        doubts = [doubt for doubt in (identity.doubt, foreign) if doubt]
         unfinished = "The marking ran out of time or memory. Mark this notebook with `grade`."
         self.report(shown, Result(unfinished), doubts)
         try:

@@ -25,7 +25,7 @@ _MODULE = re.compile(r"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Upload:
+class WrittenBundle:
     """The zip that was written, its time limit, and how many addresses it knows the id for."""
 
     path: Path
@@ -34,7 +34,7 @@ class Upload:
     addresses: int
 
 
-def write_bundle(course: Course, name: str, roster: Path | None) -> Upload:
+def write_bundle(course: Course, name: str, roster: Path | None) -> WrittenBundle:
     """Write `gradescope/NAME.zip`. A roster that is given is remembered for the next one."""
     shelf, folder = assigned_shelf(course, name), course.root / "gradescope"
     with course.locked():
@@ -52,7 +52,7 @@ def write_bundle(course: Course, name: str, roster: Path | None) -> Upload:
         minutes = USUAL_MINUTES if ledger.timeout <= TIMEOUT else MOST_MINUTES
         path = folder / f"{name}.zip"
         write(path, zip_of(_contents(paper, ledger.timeout, 60 * minutes - 30, rows)))
-    return Upload(path, paper, minutes, sum("@" in "".join(row) for row in rows))
+    return WrittenBundle(path, paper, minutes, sum("@" in "".join(row) for row in rows))
 
 
 def _with_addresses(roster: Path) -> list[list[str]]:

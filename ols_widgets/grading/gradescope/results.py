@@ -31,6 +31,9 @@ def results_json(paper: Paper, shown: list[str], result: Result, doubts: list[st
                 "visibility": "after_published",
             }
         )
+    for name, rubric in result.rubrics.items():
+        lines = [*filter(None, [result.asked.get(name)]), rubric]
+        tests.append(_note(f"For marking “{paper.titles[name]}”", lines, "hidden", is_good=True))
     if result.errors:
         tests.append(_note("What went wrong as it ran", result.errors, "after_published"))
     if needs := [*filter(None, [result.failure]), *doubts, *result.doubts]:

@@ -79,7 +79,8 @@ def serve(shell: Interpreter, control: socket.socket) -> None:
     With a channel come the memory and the folder to watch. The reply to the byte is a full stop,
     after what the fork had too much of, if it was ended for that.
     """
-    linux.call("prctl", linux.SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # Orphans stay our descendants.
+    with contextlib.suppress(OSError):  # Orphans stay our descendants, but not in an old gVisor.
+        linux.call("prctl", linux.SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     shell.announce = lambda statement: None
     shell.run(WARM_UP)
     shell.reset()

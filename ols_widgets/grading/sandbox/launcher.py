@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -76,6 +77,8 @@ class Launcher:
                 from ols_widgets.grading.sandbox import child
 
                 child.main(self.preload)
+            except Exception:
+                traceback.print_exc()
             finally:
                 os._exit(0)
 

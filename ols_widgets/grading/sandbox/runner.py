@@ -5,6 +5,7 @@ import contextlib
 import shutil
 import threading
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,7 @@ from ols_widgets.grading.sandbox.values import Opaque, pack, unpack
 
 MOST_RESTARTS = 5
 TIMEOUTS_PER_NOTEBOOK = 10
+LONGEST_START = 120  # seconds
 LONGEST_SELF_CHECK = 10_000
 
 
@@ -54,6 +56,24 @@ def _raised(failure: Failed) -> Stopped:
             with contextlib.suppress(TypeError):  # A few classes need more than a message.
                 return type(name, (Stopped, kind), {"__str__": Exception.__str__})(message)
     return Stopped(message)
+
+
+@contextlib.contextmanager
+def _cut_after(seconds: float, cut: Callable[[], None]) -> Iterator[threading.Event]:
+    """Cut a channel off if the block lasts this long. The event says that it did."""
+    late = threading.Event()
+
+    def expire() -> None:
+        late.set()
+        with contextlib.suppress(OSError):
+            cut()
+
+    timer = threading.Timer(seconds, expire)
+    timer.start()
+    try:
+        yield late
+    finally:
+        timer.cancel()
 
 
 class Run:
@@ -154,9 +174,10 @@ class Run:
             if confinement := self._launcher.confinement:
                 begin.confinement = vars(self._open.enter_context(confinement.for_one_run()))
             self._channel = self._open.enter_context(self._launcher.process(folder))
-            reader, writer, _ = self._channel
-            send(writer, begin)
-            reply = receive(reader)
+            reader, writer, cut = self._channel
+            with _cut_after(LONGEST_START, cut):
+                send(writer, begin)
+                reply = receive(reader)
         except (ValueError, OSError) as error:
             reply = Failed(str(error))
         if isinstance(reply, Failed):
@@ -168,26 +189,16 @@ class Run:
             raise Abandoned("The notebook as a whole ran for too long.")
         assert self._channel
         reader, writer, cut = self._channel
-        late = threading.Event()
-
-        def expire() -> None:
-            late.set()
-            with contextlib.suppress(OSError):
-                cut()
-
-        timer = threading.Timer(self._launcher.timeout, expire)
-        timer.start()
         statement = 0
-        try:
-            send(writer, request)
-            while isinstance(reply := receive(reader), StatementStarted):
-                statement = reply.number
-            error = reply.error if isinstance(reply, CellRan | Failed) else ""
-            fault = "ran out of memory" if "MemoryError" in error[:20] else ""
-        except (OSError, ValueError):
-            fault = "killed its Python process"
-        finally:
-            timer.cancel()
+        with _cut_after(self._launcher.timeout, cut) as late:
+            try:
+                send(writer, request)
+                while isinstance(reply := receive(reader), StatementStarted):
+                    statement = reply.number
+                error = reply.error if isinstance(reply, CellRan | Failed) else ""
+                fault = "ran out of memory" if "MemoryError" in error[:20] else ""
+            except (OSError, ValueError):
+                fault = "killed its Python process"
         if late.is_set():
             fault = f"timed out: it was still running after {self._launcher.timeout:g} seconds"
         if not fault:

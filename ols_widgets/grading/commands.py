@@ -159,8 +159,8 @@ def _gradescope(arguments: argparse.Namespace) -> int:
     if bundle.addresses:
         _say(f"Each id is checked against its sender's, for {bundle.addresses} addresses.")
     elif paper.asks_for_id:
-        _say("Tell students to type their Gradescope email address as their id, or add --roster.")
-        _say("Without one, any other id is taken on trust, and flagged for you.")
+        _say("Tell students to type their whole Gradescope address as their id, or add --roster.")
+        _say("Without one, an id that is no address is taken on trust, and flagged for you.")
     return 0
 
 

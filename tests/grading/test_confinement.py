@@ -1,5 +1,6 @@
 """What a notebook can reach. Every target is a file, server or process that the test made."""
 
+import errno
 import json
 import os
 import shlex
@@ -196,9 +197,18 @@ def test_runs_at_the_same_time_have_users_of_their_own(monkeypatch):
 
 
 @needs_confinement
-def test_a_kernel_that_rejects_scoping_confines_all_the_same(monkeypatch):
+def test_a_kernel_that_rejects_scoping_confines_all_the_same(tmp_path, monkeypatch):
     monkeypatch.setattr(landlock, "SIGNAL_SCOPE", 2**40)  # Every kernel answers EINVAL to this.
-    assert probe.proven_confinement([]).way == Way.LANDLOCK
+    confinement = probe.proven_confinement([])
+    assert confinement.way == Way.LANDLOCK
+
+    def have_a_pipe_signal_the_parent():
+        import fcntl
+
+        confinement.enter(str(tmp_path))
+        return str(fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, os.getppid()))
+
+    assert probe._in_a_fork(have_a_pipe_signal_the_parent) == os.strerror(errno.EPERM)
 
 
 @needs_confinement

@@ -165,7 +165,7 @@ def test_a_classmates_numbers_earn_nothing_and_are_noticed(submit, launcher):
     copied = quiz.answers("s002").write("sum_answer", f"total = {run['total']}")
     run.close()
     results = submit(copied)
-    assert results["score"] == 2 and "marked on the data of s001" in shown(results)
+    assert results["score"] == 2 and "marked on the data and questions of s001" in shown(results)
     assert "s002, which is a classmate’s" in seen(results, "hidden")[0]["output"]
 
 
@@ -174,8 +174,7 @@ def test_a_bundled_assignment_by_name(submit, tmp_path):
     for words in (["assign", "ps1"], ["gradescope", "ps1"]):
         assert command(*words, "--course", tmp_path) == 0
     notebook = Notebook.open(tmp_path / "release/ps1/ps1.ipynb").replace("your-id", "al")
-    model = "X = np.c_[np.ones(30), birds[_x] / _x_size]\ny = birds[_y] / _y_size"
-    notebook.cells.append(code(f"{model}\nb = ols.fit(X, y).b"))
+    notebook.after("setup", "choice = 'a'\nb = ols.fit(birds, birds.sum(axis=1) ** 2).b")
     results = submit(notebook, tmp_path, "ps1")
     assert "✗ b " in shown(results) and "by hand" in shown(results)
     (rubric,) = seen(results, "hidden")
@@ -204,6 +203,7 @@ ADDRESSES = Roster([["email"], ["al@u.example"], ["bo@u.example"]])
         ("bo", ["al@u.example"], ADDRESSES, "al@u.example", True, True),
         ("s002", ["late@u.example"], NUMBERS, "late@u.example", True, True),
         ("s002", ["s002@elsewhere.example"], NUMBERS, "s002@elsewhere.example", True, True),
+        ("bo@u.example", ["al@u.example"], None, "al@u.example", True, True),
         ("s003", ["late@u.example"], NUMBERS, "s003", False, True),
         ("s001", ["al@u.example"], ADDRESSES, "s001", False, True),
         ("s002", ["al@u.example"], None, "s002", False, True),

@@ -155,4 +155,5 @@ def rehearse(root: Path) -> str:
     bundle = Bundle.read(root / "source")
     with scratch_folder() as scratch, Launcher(scratch, None, bundle.timeout) as launcher:
         launcher.memory, launcher.preload = MEMORY, ["matplotlib.pyplot"]  # It lists the fonts.
+        self_check(bundle.paper, launcher, bundle.paper.blank, PLACEHOLDER)
         return source_fault(bundle.paper, launcher, PLACEHOLDER)

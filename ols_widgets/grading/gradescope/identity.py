@@ -36,25 +36,22 @@ def identify(typed: str, senders: list[str], roster: Roster | None) -> Identity:
         own |= {normal_id(form) for one in senders for form in (one, one.partition("@")[0])}
     if typed in own:
         return Identity(typed)
+
     own_id, who = normal_id(known[0].id if known else senders[0]), " and ".join(senders)
-    if not typed:
-        return Identity(
-            own_id,
-            f"STUDENT_ID is not filled in, so you are marked on the data of {own_id}. "
-            "Type your id between the quotes, run the notebook again, and submit it again.",
-        )
-    typed_too = f"{who} typed the id {typed[:40]}"
-    if is_listed or (len(known) == len(senders) and all(one.has_number for one in known)):
-        return Identity(
-            own_id,
-            f"The class list does not give {typed[:40]} as the id of {who}, so you are marked on "
-            f"the data of {own_id}. Correct STUDENT_ID, run the notebook again, and submit it "
-            "again. If the id is right, tell your instructor.",
-            f"{typed_too}, which is {'a classmate’s' if is_listed else 'not on the roster'}. "
-            f"Marked on the data of {own_id}.",
-        )
-    return Identity(
-        typed,
-        doubt=f"{typed_too}, and was marked on its data. Nothing shows that it is their own: "
-        "write the bundle with a --roster that has their address and id, and regrade.",
+    advice = (
+        f"so you are marked on the data and questions of {own_id}. Type that id in STUDENT_ID, "
+        "work through the notebook again, and submit it. If that id is wrong, tell your instructor."
     )
+    if not typed:
+        return Identity(own_id, f"STUDENT_ID is not filled in, {advice}")
+    seen = f"{who} typed the id {typed[:60]}"
+    are_all_ids_known = len(known) == len(senders) and all(one.has_number for one in known)
+    if is_listed or "@" in typed or are_all_ids_known:
+        whose = "a classmate’s" if is_listed else "not their own"
+        warning = f"{typed[:60]} is not known as the id of {who}, {advice}"
+        return Identity(own_id, warning, f"{seen}, which is {whose}. Marked on {own_id}'s data.")
+    doubt = (
+        f"{seen}, and was marked on its data. Nothing shows that it is their own: write the "
+        "bundle with a --roster that has their address and id, and regrade."
+    )
+    return Identity(typed, doubt=doubt)

@@ -6,7 +6,7 @@ umask 022
 
 # Ubuntu 22.04's python3 is 3.10, which is too old, but it has 3.11 as a package of its own.
 python=python3.11
-if python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+if /usr/bin/python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
   python=python3
 fi
 apt-get update -qq

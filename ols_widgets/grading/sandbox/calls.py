@@ -17,6 +17,8 @@ REFUSED = (
     "setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr fallocate unshare"
 )
 SIGNALS = "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo pidfd_send_signal"
+# A file signals its owner when it is ready: F_SETOWN, F_SETOWN_EX, FIOSETOWN and SIOCSPGRP.
+OWNING = [("fcntl", 8), ("fcntl", 15), ("ioctl", 0x8901), ("ioctl", 0x8902)]
 # These seem to succeed but do nothing, so one signal to the group ends all that a notebook began.
 IGNORED = "setsid setpgid"
 # Later calls, such as setxattrat, have not been weighed, and libseccomp may have no name for them.
@@ -40,6 +42,7 @@ def restrict(may_signal: bool) -> None:
         refused.append(("socketpair", _where(1, MASKED_EQUAL, 0xF, kind)))
     if not may_signal:
         refused += [(name, b"") for name in SIGNALS.split()]
+        refused += [(name, _where(1, MASKED_EQUAL, 0xFFFFFFFF, order)) for name, order in OWNING]
     rules = [(name, test, errno.EPERM) for name, test in refused]
     rules += [(name, b"", 0) for name in IGNORED.split()]
     _load(rules)

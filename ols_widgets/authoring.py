@@ -11,10 +11,11 @@ from ols_widgets.drawing.scene import (
     Scene,
     Text,
 )
-from ols_widgets.exercises.answers import Choice, Computed, Value
+from ols_widgets.exercises.answers import AnyOf, Choice, Computed, Value
 from ols_widgets.exercises.library import exercise
 from ols_widgets.exercises.mistakes import Mistake
 from ols_widgets.exercises.quantities import INPUTS, QUANTITIES
+from ols_widgets.exercises.tabled import from_table
 from ols_widgets.exercises.verdict import judge
 from ols_widgets.exercises.working import Working
 from ols_widgets.tables import Table, fixed, number
@@ -25,6 +26,7 @@ from ols_widgets.widgets.models import model
 __all__ = [
     "INPUTS",
     "QUANTITIES",
+    "AnyOf",
     "Arrow",
     "Axis",
     "Choice",
@@ -47,6 +49,7 @@ __all__ = [
     "column_menu",
     "exercise",
     "fixed",
+    "from_table",
     "judge",
     "menu",
     "model",

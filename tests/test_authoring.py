@@ -114,7 +114,6 @@ def test_an_own_mistake_earns_half_in_an_assignment(trees):
 @pytest.mark.parametrize(
     ("key", "slips", "message"),
     [
-        ("n_for_df", [], "already has"),
         ("mine", [{"variance": lambda n: n}], "no quantity called 'variance'"),
         ("mine", [{"s2": lambda ssr, n: ssr / n}], "no quantity called 'ssr'"),
         ("mine", {"s2": lambda n: n}, "list of dicts"),

@@ -6,6 +6,7 @@ import numpy as np
 
 from ols_widgets.assignments.script import Stopped
 from ols_widgets.exercises.compare import is_blank
+from ols_widgets.exercises.mistakes import Mistake
 from ols_widgets.exercises.verdict import BLANK, Verdict, judge
 from ols_widgets.exercises.working import Working
 
@@ -29,11 +30,33 @@ def tried(function: object, quantity: str, takes: Sequence[str], working: Workin
     return judge(result, quantity, working)
 
 
+def without_flukes(verdicts: list[Verdict]) -> list[Verdict]:
+    """One set of data can fit a mistake by chance. It counts only if most of the faults show it."""
+    faults = [verdict for verdict in verdicts if not verdict.right]
+
+    def showing(mistake: Mistake) -> list[Verdict]:
+        return [fault for fault in faults if mistake.message in fault.message]
+
+    named = max(
+        (fault.mistake for fault in faults if fault.mistake),
+        key=lambda m: len(showing(m)),
+        default=None,
+    )
+    general = showing(named) if named and 2 * len(showing(named)) > len(faults) else []
+
+    def settled(verdict: Verdict) -> Verdict:
+        if named and verdict in general:
+            return Verdict("mistake", named.message, named)
+        return Verdict("wrong", "") if verdict.mistake else verdict
+
+    return list(map(settled, verdicts))
+
+
 def summed_up(verdicts: list[Verdict]) -> Verdict:
-    """One verdict for all the sets of data, which names a mistake if any set shows one."""
+    """One verdict for all the sets of data."""
     faults = [verdict for verdict in verdicts if not verdict.right]
     if not faults or all(verdict is BLANK for verdict in verdicts):
         return verdicts[0]
-    fault = next((verdict for verdict in faults if verdict.mistake), faults[0])
+    fault = max(faults, key=lambda fault: (bool(fault.mistake), bool(fault.message)))
     tally = f"Right on {len(verdicts) - len(faults)} of {len(verdicts)} data sets of various sizes."
-    return Verdict(fault.status, f"{tally} {fault.message}", fault.mistake)
+    return Verdict(fault.status, f"{tally} {fault.message}".strip(), fault.mistake)

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from inspect import signature
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ols_widgets.assignments.functions import UNSEEN_SHAPES, summed_up, tried
+from ols_widgets.assignments.functions import UNSEEN_SHAPES, summed_up, tried, without_flukes
 from ols_widgets.assignments.ids import digest
 from ols_widgets.assignments.script import MarkedAnswer, Script
 from ols_widgets.assignments.selfcheck import ENOUGH_DIGITS
@@ -31,6 +32,7 @@ from ols_widgets.exercises.verdict import (
     Verdict,
     judge,
     judge_value,
+    more_telling,
     with_entry,
 )
 from ols_widgets.exercises.working import Working
@@ -71,21 +73,19 @@ class Key:
         """
         quantity = quantity or name
         right = self[quantity] if entry is None else np.asarray(self[quantity])[entry]
-        answer = self._script.answer(name, right)
+        answer, own_traps = self._script.answer(name, right), mistakes_in(traps or {})
         if quantity in INPUTS:
-            mistaken = self._working.mistaken(quantity)
+            mistaken = chain(own_traps, self._working.mistaken(quantity))
             verdict = judge_value(answer, right, mistaken, self._precision)
         else:
-            verdict = self._judge(answer, quantity, self._working, entry)
+            verdict = self._judge(answer, quantity, self._working, entry=entry, traps=own_traps)
             answer = in_order(answer, self._working.names)
-            if CREDIT.get(verdict.status) != 1 and self._follows_inputs(answer, quantity, entry):
-                verdict = FOLLOWS
-            elif verdict.mistake in self._charged and not verdict.mistake.slips_in(quantity):
+            if CREDIT.get(verdict.status) != 1:
+                verdict = self._on_own_inputs(verdict, answer, quantity, entry)
+            if verdict.mistake in self._charged and not verdict.mistake.slips_in(quantity):
                 verdict = FOLLOWS  # It lies in a step that is not marked, and has been paid for.
             elif verdict.mistake:
                 self._charged.append(verdict.mistake)
-        if traps and verdict.status in ("wrong", "wrong shape"):
-            verdict = judge_value(answer, right, mistakes_in(traps), self._precision)
         credit = self._settle(name, answer, right, verdict, follows)
         if quantity in INPUTS and name in self._script.slips:
             self._own_inputs[quantity] = self._script.steps[name]
@@ -136,22 +136,25 @@ class Key:
         if all(need in ("X", "y", *self._inputs) or need not in INPUTS for need in takes):
             trials.append(self._working)
         function = self._script.answer(name, right)
-        verdicts = [tried(function, quantity, takes, working) for working in trials]
+        verdicts = without_flukes([tried(function, quantity, takes, one) for one in trials])
         credit = float(np.mean([CREDIT.get(verdict.status, 0) for verdict in verdicts]))
         return self._record(name, summed_up(verdicts), credit)
 
-    def _judge(self, answer: object, quantity: str, working: Working, entry: Entry) -> Verdict:
+    def _judge(self, answer: object, quantity: str, working: Working, **how: Any) -> Verdict:
         digits = self._script.digits
-        return judge(answer, quantity, working, entry=entry, earlier=self._earlier, digits=digits)
+        return judge(answer, quantity, working, earlier=self._earlier, digits=digits, **how)
 
-    def _follows_inputs(self, answer: object, quantity: str, entry: Entry) -> bool:
-        """Whether the answer is right for the student's own X and y."""
+    def _on_own_inputs(
+        self, verdict: Verdict, answer: object, quantity: str, entry: Entry
+    ) -> Verdict:
+        """The verdict, once the answer has also been judged on the student's own X and y."""
         for theirs, place in self._own_workings(entry):
             with suppress(*_NOTHING_FOLLOWS):
-                verdict = self._judge(answer, quantity, theirs, place)
-                if CREDIT.get(verdict.status) == 1 and np.isfinite(theirs[quantity]).all():
-                    return True
-        return False
+                own = self._judge(answer, quantity, theirs, entry=place)
+                if CREDIT.get(own.status) == 1 and np.isfinite(theirs[quantity]).all():
+                    return FOLLOWS
+                verdict = more_telling(verdict, own)
+        return verdict
 
     def _own_workings(self, entry: Entry) -> Iterator[tuple[Working, Entry]]:
         """With the columns of X moved or missing, all else may have moved with them, or not."""
@@ -167,19 +170,25 @@ class Key:
             if all(place in columns for place in places):
                 yield moved, tuple(map(columns.index, places))
 
-    def _followed(self, name: str, answer: object, follows: Formula) -> Verdict | None:
-        """The verdict if the answer is a right step from the student's own earlier ones."""
+    def _on_own_steps(
+        self, verdict: Verdict, name: str, answer: object, follows: Formula
+    ) -> Verdict:
+        """The verdict, once the answer has also been judged as a step from the earlier ones."""
         steps = self._script.steps
         needs = list(signature(follows).parameters)
         try:
             values = [steps[need] if need in steps else self[need] for need in needs]
         except DataError:
             raise DataError(f"{name} can follow only earlier answers and quantities.") from None
+        if CREDIT.get(verdict.status) == 1:
+            return verdict
         with suppress(*_NOTHING_FOLLOWS), np.errstate(all="ignore"):
             value = np.asarray(follows(*values), dtype=float)
-            if np.isfinite(value).all() and judge_value(answer, value, (), self._precision).right:
+            own = judge_value(answer, value, (), self._precision)
+            if own.right and np.isfinite(value).all():
                 return FOLLOWS if self._script.slips.intersection(needs) else RIGHT
-        return None
+            return more_telling(verdict, own)
+        return verdict
 
     def _settle(
         self, name: str, answer: object, right: ArrayLike, verdict: Verdict, follows: Formula | None
@@ -187,12 +196,11 @@ class Key:
         """Give a numeric answer its credit, and decide what later answers may build on."""
         script, numbers = self._script, as_numbers(answer)
         value = np.asarray(right, dtype=float).squeeze()
-        followed = self._followed(name, answer, follows) if follows else None
-        if followed and CREDIT.get(verdict.status) != 1:
-            verdict = followed
+        if follows:
+            verdict = self._on_own_steps(verdict, name, answer, follows)
         credit = None
         if numbers is not None and verdict.status == "too rounded":
-            if digits_in(numbers) >= max(ENOUGH_DIGITS, script.digits):
+            if self._precision.rounds_to(numbers, value, max(ENOUGH_DIGITS, script.digits)):
                 verdict = RIGHT  # The self-check asked for no more.
             elif digits_in(numbers) < script.digits:
                 credit = 0.0
@@ -209,7 +217,8 @@ class Key:
         return self._record(name, verdict, credit, _leading(numbers), _leading(value))
 
     def _is_real_slip(self, name: str, theirs: Array, right: Array, verdict: Verdict) -> bool:
-        if verdict.status in ("mistake", "follows"):
+        is_rounded = verdict.status == "too rounded" and digits_in(theirs) > 1
+        if is_rounded or verdict.status in ("mistake", "follows"):
             return True
         is_of_the_sample = theirs.shape[:1] == right.shape[:1] or len(self["y"]) not in right.shape
         if not is_of_the_sample or not 0 < theirs.size <= 2 * right.size:

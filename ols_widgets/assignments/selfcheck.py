@@ -40,6 +40,8 @@ class SelfCheck:
             return [*lines, "✗ STUDENT_ID is not filled in."]
         if any(line.startswith("✗") for line in lines):
             return lines
+        if any(line.startswith("≈") for line in lines):
+            return [*lines, "Look at each ≈ before you hand in: a rounded answer may earn nothing."]
         return [
             *lines,
             "Every answer has the right form, which does not mean that it is right.",

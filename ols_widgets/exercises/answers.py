@@ -1,7 +1,7 @@
 """The three kinds of answer that an exercise can ask for."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from inspect import signature
@@ -10,44 +10,73 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ols_widgets.core.arrays import Array
 from ols_widgets.errors import DataError
 from ols_widgets.exercises.choices import chosen
 from ols_widgets.exercises.compare import as_numbers, is_blank
+from ols_widgets.exercises.labels import in_order
 from ols_widgets.exercises.mistakes import MISTAKES, Mistake
 from ols_widgets.exercises.quantities import Formula
-from ols_widgets.exercises.verdict import BLANK, FOLLOWS, RIGHT, Entry, Verdict, judge, judge_value
+from ols_widgets.exercises.verdict import (
+    BLANK,
+    FOLLOWS,
+    RIGHT,
+    Entry,
+    Verdict,
+    judge,
+    judge_value,
+    with_entry,
+)
 from ols_widgets.exercises.working import Working
 
-# From a Mistake, a mistake's key or a sentence, to the value that it gives.
-Traps = Mapping[Any, ArrayLike]
+# From a Mistake, a mistake's key or a sentence, to the value that it gives, or `AnyOf` several.
+Traps = Mapping[Any, Any]
+
+
+class AnyOf(tuple[ArrayLike, ...]):
+    """For a trap that can give several values."""
+
+    def __new__(cls, *values: ArrayLike) -> "AnyOf":
+        return super().__new__(cls, values)
 
 
 @dataclass(frozen=True)
 class Computed:
     """A quantity from the catalogue, or one entry of it. All its named mistakes are recognised.
 
-    It follows earlier whole quantities of the same working by itself. `follows` is as in `Value`.
+    It follows earlier answers of the same working by itself. See `Value` for the last two fields.
     """
 
     working: Working
     quantity: str
     entry: Entry = None
     follows: Formula | None = None
+    traps: Traps = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # A key that cannot be worked out then fails for its author, and not for a student.
-        right = self.working[self.quantity]
-        if self.entry is not None:
-            np.asarray(right)[self.entry]
+        _ = self.right, mistakes_in(self.traps)
+
+    @property
+    def right(self) -> ArrayLike:
+        whole = self.working[self.quantity]
+        return whole if self.entry is None else np.asarray(whole)[self.entry]
 
     def judge(self, answer: object, before: "Earlier") -> Verdict:
         earlier = {
-            other.quantity: given
+            other.quantity: with_entry(self.working[other.quantity], other.entry, given)
             for other, given, _ in before.values()
-            if isinstance(other, Computed) and other.working is self.working and other.entry is None
+            if isinstance(other, Computed) and other.working is self.working
         }
-        verdict = judge(answer, self.quantity, self.working, entry=self.entry, earlier=earlier)
-        return _followed(verdict, answer, self.follows, before)
+        verdict = judge(
+            answer,
+            self.quantity,
+            self.working,
+            entry=self.entry,
+            earlier=earlier,
+            traps=mistakes_in(self.traps),
+        )
+        return _settled(verdict, in_order(answer, self.working.names), self, before)
 
 
 @dataclass(frozen=True)
@@ -66,14 +95,17 @@ class Value:
 
     def judge(self, answer: object, before: "Earlier") -> Verdict:
         verdict = judge_value(answer, self.right, mistakes_in(self.traps))
-        return _followed(verdict, answer, self.follows, before)
+        return _settled(verdict, answer, self, before)
 
 
 class Choice:
-    """The letters of the right options, and for each wrong option the reason against it."""
+    """The letters of the right options, and for each wrong option the reason against it.
 
-    def __init__(self, right: str, **reasons: str) -> None:
-        self.right, self.reasons = set(right), reasons
+    `follows` gives the letters that earlier answers would lead to.
+    """
+
+    def __init__(self, right: str, follows: Formula | None = None, **reasons: str) -> None:
+        self.right, self.follows, self.reasons = set(right), follows, reasons
 
     def judge(self, answer: object, before: "Earlier") -> Verdict:
         if is_blank(answer):
@@ -85,6 +117,8 @@ class Choice:
             return Verdict("unreadable", f"Choose from {letters}, with the quotation marks.")
         if theirs == self.right:
             return RIGHT
+        if _follows(self.follows, before, lambda letters: set(letters) == theirs):
+            return FOLLOWS
         if len(self.right) == 1 < len(theirs):
             return Verdict("wrong shape", "Choose one option only.")
         if wrong := sorted(theirs - self.right):
@@ -97,24 +131,12 @@ Answer = Computed | Value | Choice
 Earlier = Mapping[str, tuple[Answer, object, Verdict]]
 
 
-def _followed(
-    verdict: Verdict, answer: object, follows: Formula | None, before: Earlier
-) -> Verdict:
-    """A right step from the student's own wrong answers counts before any mistake is named."""
-    if follows is None or verdict.status not in ("mistake", "wrong"):
-        return verdict
-    _, given, verdicts = zip(*(before[name] for name in signature(follows).parameters), strict=True)
-    statuses = {earlier.status for earlier in verdicts}
-    if statuses <= {"right"} or statuses & {"blank", "unreadable", "wrong shape"}:
-        return verdict
-    with suppress(ValueError, KeyError), np.errstate(all="ignore"):  # Their A is singular, say.
-        if judge_value(answer, follows(*map(as_numbers, given))).right:
-            return FOLLOWS
-    return verdict
-
-
 def mistakes_in(traps: Traps) -> list[tuple[Mistake, ArrayLike]]:
-    return [(_mistake(trap), value) for trap, value in traps.items()]
+    pairs = []
+    for trap, values in traps.items():
+        mistake = _mistake(trap)
+        pairs += [(mistake, one) for one in (values if isinstance(values, AnyOf) else [values])]
+    return pairs
 
 
 def _mistake(trap: Mistake | str) -> Mistake:
@@ -123,3 +145,44 @@ def _mistake(trap: Mistake | str) -> Mistake:
     if re.fullmatch(r"\w+", trap) and trap not in MISTAKES:
         raise DataError(f"The trap {trap!r} is neither a mistake's key nor a sentence.")
     return MISTAKES.get(trap) or Mistake("other", "", trap)
+
+
+def _settled(verdict: Verdict, answer: object, asked: Computed | Value, before: Earlier) -> Verdict:
+    """A right step from the student's own wrong answers counts before any mistake is named."""
+    if verdict.status not in ("mistake", "wrong", "too rounded"):
+        return verdict
+    if _follows(asked.follows, before, lambda value: judge_value(answer, value).right):
+        return FOLLOWS
+    if verdict.status != "wrong" or isinstance(asked.right, int):
+        return verdict
+    with np.errstate(all="ignore"):
+        relations = dict(_relations(np.asarray(asked.right, dtype=float)))
+    related = judge_value(answer, asked.right, mistakes_in(relations))
+    return related if related.mistake else verdict
+
+
+def _relations(right: Array) -> Iterator[tuple[str, Any]]:
+    """What can be said of a number, where nothing is known of the way to it."""
+    yield "That has the right size, but the wrong sign.", -right
+    yield "That is 100 times too large. Is it in per cent, where the question is not?", 100 * right
+    yield "That is 100 times too small. Does the question ask for per cent?", right / 100
+    if right.ndim == 0:
+        yield "That is the reciprocal of the answer. Is a ratio upside down?", 1 / right
+        yield "That is the square of the answer.", right**2
+        yield "That is the square root of the answer.", np.sqrt(right)
+    else:
+        yield "Those are the right numbers in another order.", AnyOf(right[::-1], right.T)
+        yield "Those have the right sizes, but not the right signs.", np.abs(right)
+
+
+def _follows(follows: Formula | None, before: Earlier, fits: Callable[[Any], bool]) -> bool:
+    """Whether some earlier answers are wrong, and what they lead to fits this one."""
+    if follows is None:
+        return False
+    _, given, verdicts = zip(*(before[name] for name in signature(follows).parameters), strict=True)
+    statuses = {earlier.status for earlier in verdicts}
+    if statuses <= {"right"} or statuses & {"blank", "unreadable"}:
+        return False
+    with suppress(ValueError, LookupError, TypeError), np.errstate(all="ignore"):
+        return fits(follows(*map(as_numbers, given)))
+    return False  # Their A is singular, say.

@@ -11,6 +11,7 @@ from ols_widgets.errors import DataError
 from ols_widgets.exercises.answers import Computed
 from ols_widgets.exercises.drill_questions import BOOK, SAS, TESTS, Question
 from ols_widgets.exercises.made_up import small_study
+from ols_widgets.exercises.mistakes import IN_THE_ROWS
 from ols_widgets.exercises.sheet import Exercise
 from ols_widgets.exercises.verdict import Entry
 from ols_widgets.exercises.working import Working
@@ -57,7 +58,9 @@ def drill(style: str = "book", seed: int | None = None) -> Exercise:
     tables = sas_output(fit, _ROWS_SHOWN).tables if style == "sas" else book_output(fit).tables[:4]
     always_shown = [] if style == "sas" else tables[2:]
     units = np.eye(fit.k)
-    working = Working(fit.X, fit.y, c=units[i] - units[j], R=units[[i, j]], r=[0, 0])
+    working = Working(
+        fit.X, fit.y, c=units[i] - units[j], R=units[[i, j]], r=[0, 0], rule_out=IN_THE_ROWS
+    )
     if style == "tests":
         tables = [*tables, _other_fits(fit, working, i, j)]
         # A small p magnifies the rounding in t, so it is judged from the numbers as printed.
@@ -104,7 +107,7 @@ def _statement(fit: Fit, printout: str, questions: list[Question]) -> str:
         f"`{fit.sample.y_name}`, a natural logarithm, was regressed on a constant and "
         f"{fit.k - 1} variables. The data are made up{hides}.\n\n"
         f"```text\n{printout}\n```\n\n{numbered}\n\n"
-        "In another cell, give this drill's `.check` your three answers in order."
+        "Give your three answers in order."
     )
 
 

@@ -12,10 +12,11 @@ import numpy as np
 
 import ols_widgets
 from ols_widgets.errors import DataError
-from ols_widgets.exercises.answers import Answer, Choice, Computed, Value
+from ols_widgets.exercises.answers import Answer, AnyOf, Choice, Computed, Value
 from ols_widgets.exercises.markdown import ExerciseText, parse
-from ols_widgets.exercises.mistakes import Mistake
+from ols_widgets.exercises.mistakes import IN_MATRICES, IN_THE_ROWS, Mistake
 from ols_widgets.exercises.sheet import Exercise
+from ols_widgets.exercises.tabled import from_table
 from ols_widgets.exercises.working import Working
 
 
@@ -92,7 +93,9 @@ def _build(text: ExerciseText, call: str) -> Exercise:
 def _answers(text: ExerciseText) -> dict[str, Answer]:
     """The key runs on its own copy of the data, so nothing in the notebook can change it."""
     scope: dict[str, Any] = {"np": np, "ols": ols_widgets}
-    scope |= {kind.__name__: kind for kind in (Working, Computed, Value, Choice, Mistake)}
+    tools = Working, from_table, Computed, Value, Choice, Mistake, AnyOf
+    scope |= {tool.__name__: tool for tool in tools}
+    scope |= {"IN_MATRICES": IN_MATRICES, "IN_THE_ROWS": IN_THE_ROWS}
     for section, code in ("Data", text.data), ("Key", text.key):
         try:
             exec(compile(code, section, "exec"), scope)

@@ -217,6 +217,8 @@ ROUTES: dict[str, tuple[Formula, ...]] = {
     "leverage": (lambda H: np.diag(H),),
     "residual_ss": (lambda total_ss, explained_ss: total_ss - explained_ss,),
     "explained_ss": (lambda total_ss, residual_ss: total_ss - residual_ss,),
+    "cov": (lambda s, xtx_inv: s**2 * xtx_inv,),
+    "residual_variance": (lambda s, leverage: s**2 * (1 - leverage),),
     "se": (lambda s, xtx_inv: s * np.sqrt(np.diag(xtx_inv)),),
     "r2": (lambda residual_ss, total_ss: 1 - residual_ss / total_ss,),
     "r2_adjusted": (lambda r2, n, df: 1 - (n - 1) / df * (1 - r2),),

@@ -8,17 +8,25 @@
 No message holds a number from the right answer, beyond its shape.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_widgets.core.arrays import Array
-from ols_widgets.exercises.compare import NEAR, Precision, as_numbers, describe_shape, is_blank
+from ols_widgets.exercises.compare import (
+    NEAR,
+    Precision,
+    as_numbers,
+    describe_shape,
+    digits_in,
+    is_blank,
+)
 from ols_widgets.exercises.labels import by_row_number, in_order
 from ols_widgets.exercises.mistakes import MISTAKES, Mistake
 from ols_widgets.exercises.quantities import QUANTITIES, ROUTES, Formula
@@ -36,7 +44,12 @@ Status = Literal[
     "not by hand",
 ]
 Entry = int | slice | tuple[int, ...] | None
-_BY_COEFFICIENT = ("b", "se", "t", "percent_effect", "robust_se", "robust_t")
+_BY_COEFFICIENT = (
+    *("b", "se", "t", "p", "confidence_intervals", "robust_se", "robust_t"),
+    *("percent_effect", "exact_percent_effect"),
+)
+MOST_OFFERED = 3
+_Agreement = Callable[[Array, Array], bool]
 
 
 @dataclass(frozen=True)
@@ -81,25 +94,35 @@ def judge(
     entry: Entry = None,
     earlier: Mapping[str, object] | None = None,
     digits: int = 2,
+    traps: Sequence[tuple[Mistake, ArrayLike]] = (),
 ) -> Verdict:
     """Judge an answer to a quantity in `QUANTITIES`, or to one `entry` (an index) of it.
 
     `earlier` holds the student's own answers to whole quantities, by name. Those that are unusable
     (blank, misshapen, not finite, all zero) or that this one does not need are ignored. `digits` is
-    the fewest significant digits that a rounded answer must keep.
+    the fewest significant digits that a rounded answer must keep. `traps` are further mistakes,
+    each with what it gives.
     """
     answer = in_order(answer, working.names)
-    verdict = _judge(answer, quantity, working, entry, digits)
+    verdict = _judge(answer, quantity, working, entry, digits, traps)
     if verdict.status in ("right", "blank", "unreadable") or not earlier:
         return verdict
     earlier = {name: in_order(value, working.names) for name, value in earlier.items()}
     for theirs, followed in _own_workings(quantity, working, entry, earlier):
-        if _is_right(answer, quantity, followed, entry, digits):
+        own = _judge(answer, quantity, followed, entry, digits)
+        if own.right:
             statuses = {_judge(theirs[name], name, working, None).status for name in theirs}
             # Where this answer is itself only short of digits, so may the earlier ones be.
             sound = {"right", "too rounded"} & {"right", verdict.status}
             return RIGHT if statuses <= sound else FOLLOWS
+        verdict = more_telling(verdict, own)
     return verdict
+
+
+def more_telling(verdict: Verdict, from_own_values: Verdict) -> Verdict:
+    """A second slip, or a lack of digits, may show only against the student's own values."""
+    is_explained = from_own_values.status in ("mistake", "too rounded")
+    return from_own_values if verdict.status == "wrong" and is_explained else verdict
 
 
 def with_entry(whole: ArrayLike, entry: Entry, answer: object) -> object:
@@ -127,16 +150,12 @@ def _own_workings(
             yield theirs, followed
 
 
-def _is_right(answer: object, name: str, working: Working, entry: Entry, digits: int = 2) -> bool:
-    return _judge(answer, name, working, entry, digits).right
-
-
 def _follow(
     route: Formula, quantity: str, working: Working, theirs: dict[str, Array]
 ) -> Working | None:
     """The working as it goes on by this route from their own values, or None if it cannot."""
     # Some routes hold only in a model with a constant.
-    if not theirs or not _is_right(working.evaluate(route), quantity, working, None):
+    if not theirs or not _judge(working.evaluate(route), quantity, working, None).right:
         return None
     followed = working.given(**theirs)
     value = followed.evaluate(route)
@@ -181,10 +200,13 @@ def judge_value(
     for agrees in _tests(precision, is_count):  # The first test that anything passes decides.
         fitting = list(dict.fromkeys(m for m, wrong in suspects if agrees(given, wrong)))
         if agrees(given, value):
-            doubt = fitting or any(precision.rounds_to(given, wrong, 1) for _, wrong in rivals)
+            rounded = (m for m, wrong in rivals if precision.rounds_to(given, wrong, 1))
+            doubt = any(not mistake.is_rare for mistake in chain(fitting, rounded))
             return _TOO_ROUNDED if doubt else RIGHT
-        if fitting:
-            return _TOO_ROUNDED if is_too_short else _named(fitting)
+        if fitting and is_too_short:
+            return _TOO_ROUNDED
+        if telling := [m for m, wrong in suspects if _is_evidence(given, wrong, agrees, precision)]:
+            return _named(list(dict.fromkeys(telling)))
     if given.shape != value.shape:
         found = describe_shape(given.shape)
         return Verdict("wrong shape", f"The answer should be {wanted}, but you gave {found}.")
@@ -195,23 +217,38 @@ def judge_value(
     return Verdict("wrong", "This is not right, and it matches none of the usual mistakes.")
 
 
+def _is_evidence(given: Array, wrong: Array, agrees: _Agreement, precision: Precision) -> bool:
+    """Among so many mistakes, two digits of one number could fit one by chance."""
+    if not agrees(given, wrong):
+        return False
+    return given.size > 1 or digits_in(given) > 2 or precision.near(given, wrong, NEAR[-1])
+
+
 def _named(fitting: list[Mistake]) -> Verdict:
-    """The number cannot say which of two mistakes was made, so both are offered."""
-    first, *others = fitting
+    """The number cannot say which of several mistakes was made, so each is offered."""
+    first, *others = fitting = fitting[:MOST_OFFERED]
     if not others:
         return Verdict("mistake", first.message, first)
-    both = f"(1) {first.message} (2) {others[0].message}"
-    return Verdict("mistake", f"Either of two slips would give this. {both}", first)
+    each = " ".join(f"({place}) {one.message}" for place, one in enumerate(fitting, start=1))
+    opening = "Either of two slips" if len(others) == 1 else "Any of these slips"
+    return Verdict("mistake", f"{opening} would give this. {each}", first)
 
 
-def _tests(precision: Precision, is_count: bool) -> list[Callable[[Array, Array], bool]]:
+def _tests(precision: Precision, is_count: bool) -> list[_Agreement]:
     """The ways in which an answer can agree with a value, from strict to loose."""
     if is_count:
         return [precision.same]
     return [precision.rounds_to, *(partial(precision.near, share=share) for share in NEAR)]
 
 
-def _judge(answer: object, name: str, working: Working, entry: Entry, digits: int = 2) -> Verdict:
+def _judge(
+    answer: object,
+    name: str,
+    working: Working,
+    entry: Entry,
+    digits: int = 2,
+    traps: Sequence[tuple[Mistake, ArrayLike]] = (),
+) -> Verdict:
     right, quantity = working[name], QUANTITIES[name]
 
     def pick(value: Any) -> Any:
@@ -225,21 +262,43 @@ def _judge(answer: object, name: str, working: Working, entry: Entry, digits: in
     precision = Precision(size, quantity.one_unit, digits)
 
     def mistaken() -> Iterable[tuple[Mistake, ArrayLike]]:
-        if entry and name in _BY_COEFFICIENT and np.ndim(pick(right)) == 0:
-            yield MISTAKES["entry_of_the_constant"], right[0]
-        for mistake, value in working.mistaken(name):
-            if entry is None or np.shape(value) == np.shape(right):
-                yield mistake, pick(value)
-            elif mistake.key == "no_constant" and np.ndim(value) == np.ndim(right):
-                # Every entry but the constant's own has moved up by one place.
-                absent = np.subtract(np.shape(right), np.shape(value))
-                yield mistake, pick(np.pad(value, [(a, 0) for a in absent], constant_values=np.inf))
+        yield from traps
+        yield from working.mistaken(name) if entry is None else _at_entry(name, working, entry)
 
     verdict = judge_value(answer, pick(right), mistaken(), precision)
     if quantity.also and not verdict.right:
-        other = judge_value(answer, pick(working.evaluate(quantity.also)), mistaken(), precision)
-        return other if other.right else verdict
+        second = working.given(**{name: working.evaluate(quantity.also)})
+        others = _other_entries(name, np.asarray(second[name]), entry)
+        other = judge_value(answer, pick(second[name]), chain(mistaken(), others), precision)
+        return other if other.right else more_telling(verdict, other)
     return verdict
+
+
+def _at_entry(name: str, working: Working, entry: Any) -> Iterator[tuple[Mistake, ArrayLike]]:
+    """Each mistake with what it gives for one entry, starting with the choice of another one."""
+    right = np.asarray(working[name])
+    yield from _other_entries(name, right, entry)
+    for mistake, value in working.mistaken(name):
+        # Columns in another order give another entry, and the number cannot say which it was.
+        if np.ndim(value) != right.ndim or mistake.key in ("constant_last", "regressors_reordered"):
+            continue
+        if mistake.key == "no_constant":  # Every other entry has moved up by one place.
+            absent = np.subtract(right.shape, np.shape(value))
+            with suppress(ValueError):
+                padded = np.pad(value, [(a, 0) for a in absent], constant_values=np.inf)
+                yield mistake, padded[entry]
+        with suppress(IndexError):
+            yield mistake, np.asarray(value)[entry]
+
+
+def _other_entries(name: str, right: Array, entry: Any) -> Iterator[tuple[Mistake, ArrayLike]]:
+    if name == "cov" and isinstance(entry, tuple) and len(set(entry)) == 1:
+        name, right, entry = "se", np.diag(right), entry[0]
+    if name in _BY_COEFFICIENT and isinstance(entry, int):
+        yield MISTAKES["entry_of_the_constant"], right[0]
+    if name in (*_BY_COEFFICIENT, "vif", "auxiliary_r2") and isinstance(entry, int):
+        for value in right[1:] if name in _BY_COEFFICIENT else right:
+            yield MISTAKES["entry_of_another"], value
 
 
 def _usable(earlier: Mapping[str, object], needed: set[str], working: Working) -> dict[str, Array]:

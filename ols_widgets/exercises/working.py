@@ -1,6 +1,6 @@
 """A calculation from X and y to any quantity, in which any step can be replaced."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from inspect import signature
 from typing import Any
@@ -12,13 +12,12 @@ from ols_widgets.core.arrays import Array
 from ols_widgets.core.fit import Fit, fit
 from ols_widgets.errors import DataError
 from ols_widgets.exercises.mistakes import MISTAKES, Mistake
-from ols_widgets.exercises.mistakes.mistake import Slip
+from ols_widgets.exercises.mistakes.mistake import MOST_ROWS_FOR_SQUARE, Slip
 from ols_widgets.exercises.quantities import INPUTS, QUANTITIES, Formula
 
 # The textbook formulas for these lose digits on ill-conditioned data. The solver does not.
 _FROM_SOLVER = {"xtx_inv", "b", "y_hat", "e", "leverage", "H"}
 _BY_COLUMN = ("c", "trial", "x_new", "R")
-_MOST_ROWS_FOR_SQUARE = 1000
 
 
 class MissingInput(DataError):
@@ -35,7 +34,8 @@ class Working:
 
     X is taken exactly as given, so it holds the column of ones. Vectors are 1-D. `mistakes` are
     looked for before the catalogue's own. `names` are those of the coefficients, by which a
-    labelled answer is put in order.
+    labelled answer is put in order. `rule_out` has the keys of mistakes that the question leaves no
+    room for.
     """
 
     def __init__(
@@ -45,9 +45,10 @@ class Working:
         *,
         mistakes: Iterable[Mistake] = (),
         names: Sequence[str] = (),
+        rule_out: Collection[str] = (),
         **known: Any,
     ) -> None:
-        self.mistakes, self.names = tuple(mistakes), tuple(names)
+        self.mistakes, self.names, self.rule_out = tuple(mistakes), tuple(names), rule_out
         for mistake in self.mistakes:
             _check_own(mistake)
         known = {name: v for name, v in {"X": X, "y": y, **known}.items() if v is not None}
@@ -59,7 +60,7 @@ class Working:
     def given(self, **known: Any) -> "Working":
         """A copy that takes these values as they are and derives later quantities from them."""
         other = Working(**{**self._known, **known})
-        other.mistakes, other.names = self.mistakes, self.names
+        other.mistakes, other.names, other.rule_out = self.mistakes, self.names, self.rule_out
         for name, value in self._values.items():
             if name not in known and not known.keys() & steps_before(name):
                 other._values[name] = value
@@ -100,7 +101,9 @@ class Working:
 
         Mistakes in the last step come first. One made in several ways comes once for each way.
         """
-        mistakes = (*self.mistakes, *MISTAKES.values())
+        # An author's key may have entered the catalogue since, and then keeps its own meaning.
+        left_out = {*self.rule_out, *(mistake.key for mistake in self.mistakes)}
+        mistakes = [*self.mistakes, *(m for key, m in MISTAKES.items() if key not in left_out)]
         for step in (name, *steps_before(name)):
             for mistake in mistakes:
                 if mistake.carries or step == name:
@@ -110,9 +113,11 @@ class Working:
     def _after(self, mistake: Mistake, slip: Slip, name: str) -> Iterator[tuple[Mistake, Any]]:
         """What a slip leads to. Nothing, if these data rule it out or it ends in an error."""
         try:
-            if mistake.builds_square and self["n"] > _MOST_ROWS_FOR_SQUARE:
+            if mistake.builds_square and self["n"] > MOST_ROWS_FOR_SQUARE:
                 return
             wrong = {changed: self.evaluate(formula) for changed, formula in slip.items()}
+            if all(np.array_equal(value, self[changed]) for changed, value in wrong.items()):
+                return
             value = self.given(**wrong)[name]
         except (ValueError, IndexError, TypeError, ZeroDivisionError):
             return
@@ -150,11 +155,9 @@ def _needs(formula: Formula) -> tuple[str, ...]:
 
 
 def _check_own(mistake: Mistake) -> None:
-    """Refuse an author's mistake that could never be recognised, or that takes one of our keys."""
+    """Refuse an author's mistake that could never be recognised."""
     if not isinstance(mistake, Mistake):
         raise DataError(f"mistakes is a list of Mistake objects, but it holds {mistake!r}.")
-    if mistake.key in MISTAKES:
-        raise DataError(f"The catalogue already has a mistake {mistake.key!r}. Choose another key.")
     for slip in mistake.slips:
         if not (isinstance(slip, dict) and slip and all(map(callable, slip.values()))):
             raise DataError(

@@ -141,7 +141,7 @@ def ps1(asked):
 
 
 def ps2(asked):
-    y, *xs = re.findall(r"text{(\w+)}", asked["model"])
+    y, *xs = re.findall(r"`(\w+)`", asked["model"])
     j = 1 + xs.index(_find(r"when `(\w+)`", asked["effects"]))
     times, recoded, plus = _find(r"\$(#) \\times \\text{(\w+)} (#)", asked["new_units"])
     m = 1 + xs.index(recoded)

@@ -36,7 +36,7 @@ def credits(code, *names, **options):
     [
         ("X = np.c_[trees.DBH, np.ones(30)]\ny = trees.WEIGHT", [0.5, 1, 1, 1, 1]),
         ("X = trees[['DBH']].to_numpy()\ny = trees.WEIGHT", [0.5, 1, 1, 1, 1]),
-        ("X = np.c_[np.ones(30), trees.DBH**2]\ny = np.log(trees.WEIGHT)", [0, 0, 1, 1, 1]),
+        ("X = np.c_[np.ones(30), trees.DBH**2]\ny = np.log(trees.WEIGHT)", [0, 0.5, 1, 1, 1]),
         ("X = np.c_[np.ones(30), np.arange(len(trees))]\ny = np.arange(30) ** 2.0", [0] * 5),
         ("X = np.random.default_rng(0).random((30, 2))\ny = trees.WEIGHT", [0, 1, 0, 0, 0]),
         (f"{ARRAYS}\ny = np.random.default_rng(0).permutation(y)", [1, 0, 0, 0, 0]),
@@ -143,3 +143,13 @@ def test_a_variant_is_the_same_for_ever_and_differs_by_student_course_and_label(
         assert all(150 < firsts.count(letter) < 250 for letter in "abcd")
     with pytest.raises(ols.DataError, match="cannot draw 5 of 4"):
         drawn(count=5)
+
+
+def test_a_function_is_told_of_a_mistake_only_if_that_explains_its_faults():
+    def told(divisor):
+        code = f"def f(X, y):\n    return np.linalg.lstsq(X, y)[1] / ({divisor})"
+        ps, key = sitting(code)
+        key.mark_function("f", "s2")
+        return ps.script.marks[0].mistake
+
+    assert [told("len(y) - 2"), told("len(y)"), told("28")] == ["n_minus_2_for_df", "n_for_df", ""]

@@ -8,7 +8,7 @@ import pytest
 
 import ols_widgets as ols
 from ols_widgets.exercises import contents, library
-from ols_widgets.exercises.answers import Choice, Value
+from ols_widgets.exercises.answers import Choice, Value, mistakes_in
 from ols_widgets.exercises.markdown import code_in
 from ols_widgets.exercises.mistakes import MISTAKES
 from ols_widgets.exercises.verdict import judge
@@ -65,10 +65,11 @@ def test_each_answer_is_asked_for_and_each_wrong_turn_is_explained(name):
         assert f"`my_{part}`" in exercise.statement
         if isinstance(answer, Choice):
             assert answer.right | answer.reasons.keys() == options
-        if isinstance(answer, Value):
-            for text, value in answer.traps.items():
-                assert text in MISTAKES or text.endswith((".", "?"))
-                assert exercise.check(**{part: value}).verdicts[f"my_{part}"].mistake, text
+        else:
+            for mistake, value in mistakes_in(answer.traps):
+                assert mistake.message.endswith((".", "?"))
+                verdict = exercise.check(**{part: value}).verdicts[f"my_{part}"]
+                assert mistake.message in verdict.message or verdict.status == "too rounded"
 
 
 @pytest.mark.parametrize("name", IDS)

@@ -96,6 +96,53 @@ TYPED = [
     ("vif_from_own_r2", "vif[0]", "1 / (1 - r2)"),
     ("usual_for_robust", "robust_se", "model.bse"),
     ("hc0_for_hc1", "robust_se", "model.HC0_se"),
+    ("sign_in_m", "M", "H - np.eye(n)"),
+    ("x_and_y_swapped", "b", "lstsq(np.c_[X[:, 0], y, X[:, 2]], X[:, 1])[0]"),
+    ("regressors_reordered", "b", "lstsq(X[:, [0, 2, 1]], y)[0]"),
+    ("regressor_left_out", "s2", "sm.OLS(y, X[:, :2]).fit().scale"),
+    ("zeros_for_ones", "xty", "y @ np.c_[np.zeros(n), X[:, 1:]]"),
+    ("no_logarithm", "b", "lstsq(X, np.exp(y))[0]"),
+    ("extra_logarithm", "b", "lstsq(X, np.log(y))[0]"),
+    ("entry_of_another", "se[1]", "model.bse[2]"),
+    ("intercept_left_out", "prediction", "NEW[1:] @ b[1:]"),
+    ("n_minus_2_for_df", "s2", "e @ e / (n - 2)"),
+    ("not_squared", "sum_of_squares", "np.sum(y - X @ TRIAL)"),
+    ("square_of_the_sum", "yty", "np.sum(y) ** 2"),
+    ("outer_product", "yty", "y[:, None] @ y[None, :]"),
+    ("mean_for_sum", "total_ss", "np.var(y)"),
+    ("length_for_square", "residual_ss", "np.linalg.norm(e)"),
+    ("wrong_correction", "total_ss", "y @ y - y.mean() ** 2"),
+    ("total_for_residual", "s", "np.std(y, ddof=1)"),
+    ("parts_misadded", "explained_ss", "model.centered_tss + model.ssr"),
+    ("unexplained_share", "r2_adjusted", "s2 / np.var(y, ddof=1)"),
+    ("part_over_part", "r2", "model.ess / model.ssr"),
+    ("r2_squared", "r2", "r2**2"),
+    ("adjustment_inverted", "r2_adjusted", "1 - (1 - r2) * (n - k) / (n - 1)"),
+    ("n_for_n_minus_1", "r2_adjusted", "1 - s2 / np.var(y)"),
+    ("gradient_term", "gradient", "-2 * X.T @ y + X.T @ X @ TRIAL"),
+    ("root_of_one_factor", "se", "s2 * np.sqrt(np.diag(V))"),
+    ("root_too_many", "combination_variance", "model.t_test(C).sd"),
+    ("divided_again", "se", "model.bse / np.sqrt(n)"),
+    ("variance_factor_twice", "robust_se", "np.sqrt(s2) * model.HC1_se"),
+    ("covariance_sign", "combination_variance", "s2 * C @ (V * (2 * np.eye(3) - 1)) @ C"),
+    ("weights_not_squared", "combination_variance", "C @ model.bse**2"),
+    ("factor_of_leverage", "residual_variance", "s2 * (1 - np.diag(H)) ** 2"),
+    ("one_plus_h", "residual_variance", "s2 * (1 + np.diag(H))"),
+    ("growth_factor", "exact_percent_effect[1]", "100 * np.exp(b[1])"),
+    ("percent_from_the_other_side", "exact_percent_effect[2]", "100 * (1 - np.exp(-b[2]))"),
+    ("logarithm_not_undone", "exact_percent_effect[1]", "100 * (10 ** b[1] - 1)"),
+    ("wrong_tail", "F_p", "stats.f.cdf(F, 2, n - k)"),
+    ("density_for_tail", "p[1]", "stats.t.pdf(model.tvalues[1], n - k)"),
+    ("t_misformed", "t", "model.bse / b"),
+    ("f_misformed", "F", "(small_ss - e @ e) / 2 / (e @ e)"),
+    ("t_values_combined", "F", "1.0"),  # The claim lies one standard error from each estimate.
+    ("one_sided_quantile", "confidence_intervals", "model.conf_int(0.1)"),
+    ("margin_misformed", "confidence_intervals", "np.c_[b - model.bse, b + model.bse]"),
+    ("mean_of_y_for_fit", "mean_se", "np.sqrt(s2 / n)"),
+    ("own_disturbance_added", "mean_interval", "new.conf_int(obs=True)"),
+    ("vif_misformed", "vif[0]", "np.corrcoef(X.T[1:])[0, 1] ** -2"),
+    ("sandwich_misformed", "robust_cov", "V @ X.T @ np.diag(e**2) @ X * n / (n - k)"),
+    ("hc1_factor_misplaced", "robust_se", "model.HC0_se * n / (n - k)"),
 ]
 
 # Every quantity by another route, mostly from statsmodels.
@@ -182,8 +229,9 @@ def to_digits(value, digits):
 
 
 def test_every_mistake_and_quantity_is_covered_here():
-    # The one left needs a model without a constant, and is in test_verdict.py.
-    assert MISTAKES.keys() - {key for key, _, _ in TYPED} == {"one_minus_without_constant"}
+    # These need a model without a constant, or with two coefficients, and are in test_verdict.py.
+    left = {"one_minus_without_constant", "intercept_and_slope_swapped"}
+    assert MISTAKES.keys() - {key for key, _, _ in TYPED} == left
     assert RIGHT.keys() == QUANTITIES.keys()
     assert len(MISTAKES) >= 25
 
@@ -203,8 +251,8 @@ def test_a_mistake_is_named_and_never_passes_by_rounding(data, key, asked, typed
     quantity, _, entry = asked.rstrip("]").partition("[")
     entry = int(entry) if entry else None
     answer = eval(typed, scope)
-    assert judge(answer, quantity, working, entry=entry).mistake is MISTAKES[key]
-    if np.size(answer) < 1000:
+    assert MISTAKES[key].message in judge(answer, quantity, working, entry=entry).message
+    if np.size(answer) < 1000 and not MISTAKES[key].is_rare:
         for digits in range(1, 7):
             assert not judge(to_digits(answer, digits), quantity, working, entry=entry).right
 

@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 import ols_widgets as ols
+from ols_widgets.exercises.mistakes import IN_MATRICES, MISTAKES
 from ols_widgets.exercises.verdict import judge, judge_value
 from ols_widgets.exercises.working import Working
 
@@ -170,3 +171,35 @@ def test_a_round_guess_is_not_taken_for_a_mistake():
     working = Working(residual_ss=10.4, n=10, k=5)
     assert judge(1.04, "s2", working).mistake.key == "n_for_df"
     assert judge(1, "s2", working).status == "wrong"
+
+
+def test_a_guess_in_the_wrong_order():
+    verdict = judge(np.sum((Y - X @ [2, 1]) ** 2), "sum_of_squares", Working(X, Y, trial=[1, 2]))
+    assert "You took the intercept for the slope" in verdict.message
+
+
+def test_a_second_slip_is_named_on_the_students_own_values():
+    verdict = judge(14 / 4, "s2", Working(X, Y), earlier={"e": [0, 2, -3, 1]})
+    assert "You divided by n." in verdict.message
+
+
+def test_labels_count():
+    working = Working(X, Y, names=["constant", "x"])
+    cov = pd.DataFrame(working["cov"], ["const", "x"], ["const", "x"])
+    assert judge(pd.Series(B[::-1], ["X", "Intercept"]), "b", working).right
+    assert not judge(pd.Series(B, ["x", "const"]), "b", working).right
+    assert judge(cov.iloc[::-1, ::-1], "cov", working).right
+    assert not judge_value(
+        pd.Series([1.5, 2.5], ["b", "a"]), pd.Series([1.5, 2.5], ["a", "b"])
+    ).right
+    # Programs count x1 from different columns, and a sorted table keeps its row numbers.
+    assert judge(pd.Series(B, ["const", "x1"]), "b", Working(X, Y, names=["x1", "x2"])).right
+    assert judge(pd.Series(B, [1, 0]), "b", working).right
+
+
+def test_a_question_rules_out_what_cannot_happen_in_it():
+    slope_through_zero = X[:, 1] @ Y / (X[:, 1] @ X[:, 1])
+    by_hand, by_library = Working(X, Y), Working(X, Y, rule_out=IN_MATRICES)
+    assert "inverted only the diagonal" in judge(slope_through_zero, "b", by_hand, entry=1).message
+    told = judge(slope_through_zero, "b", by_library, entry=1).message
+    assert told == MISTAKES["no_constant"].message

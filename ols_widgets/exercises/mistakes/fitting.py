@@ -3,7 +3,7 @@
 import numpy as np
 
 from ols_widgets.core.arrays import Array
-from ols_widgets.exercises.mistakes.mistake import Mistake
+from ols_widgets.exercises.mistakes.mistake import MOST_ROWS_FOR_SQUARE, Mistake
 
 
 def _without_constant(X: Array) -> Array:
@@ -12,6 +12,13 @@ def _without_constant(X: Array) -> Array:
 
 def _in_base_ten(X: Array, columns: list[int]) -> Array:
     return X / np.where(np.isin(np.arange(X.shape[1]), columns), np.log(10), 1)
+
+
+def _if_few(X: Array) -> Array:
+    """For a slip that makes an n×n array, in a mistake whose other slips do not."""
+    if len(X) > MOST_ROWS_FOR_SQUARE:
+        raise ValueError
+    return X
 
 
 def _simple_slopes(X: Array, y: Array, b: Array) -> Array:
@@ -35,12 +42,6 @@ FITTING = (
         "order. The constant comes first: see (3.2).",
         [{"X": lambda X: np.roll(X, -1, axis=1) if np.all(X[:, 0] == 1) else X}],
     ),
-    Mistake(  # It has no slip, since it lies in picking an entry and not in working it out.
-        "entry_of_the_constant",
-        "The constant's entry for a slope's",
-        "That entry belongs to the constant. It comes first in (3.2), at position 0, so the first "
-        "slope is at position 1.",
-    ),
     Mistake(
         "elementwise_product",
         "* for @",
@@ -55,6 +56,8 @@ FITTING = (
             {"b": lambda xtx_inv, xty: xtx_inv * xty},
             {"b": lambda xtx_inv, xty: xtx_inv * xty[:, None]},
             {"y_hat": lambda X, b: X * b},
+            {"y_hat": lambda X, xtx_inv, y: _if_few(X) @ xtx_inv @ X.T * y},
+            {"e": lambda X, xtx_inv, y: (np.eye(len(_if_few(X))) - X @ xtx_inv @ X.T) * y},
             {"residual_ss": lambda e: e * e},
             {"s2": lambda e, df: e * e / df},
             {"b_star": lambda A, b: np.linalg.inv(A) * b},
@@ -69,6 +72,7 @@ FITTING = (
         "matrix that gives I when multiplied by A: use np.linalg.inv.",
         [
             {"xtx_inv": lambda xtx: 1 / xtx},
+            {"b": lambda xtx, xty: xty / xtx},
             {"cov": lambda sigma2, xtx: sigma2 / xtx},
             {"b_star": lambda A, b: (1 / A) @ b},
         ],
@@ -132,16 +136,17 @@ FITTING = (
     Mistake(
         "h_for_m",
         "H for M",
-        "You used H where M belongs. H gives the fitted values, (3.14); M = I − H gives the "
-        "residuals, (3.11) and (3.12).",
+        "You have the fit where the residuals belong. H gives the fitted values, (3.14). What is "
+        "left of y comes from M = I − H, (3.11) and (3.12).",
         [{"M": lambda H: H}, {"e": lambda y_hat: y_hat}],
     ),
     Mistake(
         "m_for_h",
         "M for H",
-        "You used M where H belongs. M gives the residuals, (3.11); H = X(X'X)⁻¹X' gives the "
-        "fitted values, (3.14) and (3.15).",
+        "You have the residuals where the fit belongs. M gives the residuals, (3.11). The fitted "
+        "values come from H = X(X'X)⁻¹X', (3.14) and (3.15).",
         [{"H": lambda M: M}, {"y_hat": lambda e: e}],
+        carries=False,
     ),
     Mistake(
         "one_for_identity",
@@ -149,6 +154,12 @@ FITTING = (
         "You computed 1 − H, which subtracts every entry from 1. M in (3.12) needs the identity "
         "matrix, np.eye(n).",
         [{"M": lambda H: 1 - H}, {"e": lambda y, y_hat: y.sum() - y_hat}],
+    ),
+    Mistake(
+        "sign_in_m",
+        "A sign in I − H",
+        "A sign or the order is wrong. M in (3.12) is I − H: y itself, less its fitted part.",
+        [{"M": lambda H: H - np.eye(len(H))}, {"M": lambda H: H + np.eye(len(H))}],
     ),
     Mistake(
         "residual_sign",

@@ -37,6 +37,13 @@ INFERENCE = (
         [{"k": lambda k: k - 1}],
     ),
     Mistake(
+        "n_minus_2_for_df",
+        "n − 2 for n − k",
+        "You used n − 2, which holds for one regressor and a constant. In general it is n − k: see "
+        "(3.22).",
+        [{"df": lambda n: n - 2}],
+    ),
+    Mistake(
         "not_divided",
         "e'e for s²",
         "You used the sum of squares e'e as it stands. Divide it by n − k to get s², which SAS "
@@ -161,6 +168,7 @@ INFERENCE = (
         "multiply by 100 to get per cent.",
         [
             {"percent_effect": lambda b: b},
+            {"percent_effect": lambda b: np.expm1(b)},
             {"exact_percent_effect": lambda b: np.expm1(b)},
             {"exact_percent_effect": lambda b: b},
         ],

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ols_widgets.exercises.quantities import Formula
 
 Slip = dict[str, Formula]
+MOST_ROWS_FOR_SQUARE = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +16,8 @@ class Mistake:
     A slip replaces the formula of a quantity; its parameters get the right values.
     `Working.mistaken` carries the result through to whatever was asked, unless `carries` is false
     because no calculation could go on from there. `builds_square` marks slips that make an n×n
-    array, which are not tried on many rows.
+    array, which are not tried on many rows. One that `is_rare` casts no doubt on a rounded answer
+    that is right.
     """
 
     key: str
@@ -24,6 +26,7 @@ class Mistake:
     slips: Sequence[Slip] = ()
     carries: bool = True
     builds_square: bool = False
+    is_rare: bool = False
 
     def slips_in(self, quantity: str) -> list[Slip]:
         """The slips made in this step. One that changes several quantities counts at its first."""

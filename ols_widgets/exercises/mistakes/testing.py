@@ -35,7 +35,7 @@ TESTING = (
         "The smaller model's n − k",
         "You took n − k from the smaller model. It belongs to the s² of (3.22), and so to the "
         "larger one.",
-        [{"F": lambda F, df, q: F * (df + q) / df}],
+        [{"df": lambda df, q: df + q}, {"F": lambda F, df, q: F * (df + q) / df}],
     ),
     Mistake(
         "f_df_swapped",

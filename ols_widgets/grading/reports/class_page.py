@@ -202,7 +202,7 @@ def _mistakes(marked: list[Standing]) -> list[str]:
     for standing in marked:
         # An author's trap that is only a sentence has no title.
         named = [mark for mark in standing.result.marks if mark.mistake]
-        own = {mark.mistake_title or mark.message: mark.message for mark in named}
+        own = {mark.mistake_title or mark.message.split(". ")[0]: mark.message for mark in named}
         made.update(sorted(own))
         told = own | told
     rows: list[Sequence[str]] = [

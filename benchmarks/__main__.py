@@ -13,6 +13,8 @@ PARTS = [
     "widgets",
     "chapters",
     "grading",
+    "gradescope",
+    "hub",
 ]
 
 if set(sys.argv[1:]) - set(PARTS):

@@ -1,7 +1,8 @@
 """One submission through our Gradescope bundle and through Otter's, in Gradescope's layout.
 
 It needs root and debootstrap. Both autograders are installed in a Debian 12 under build/, which is
-kept for the next run. As in a container, root cannot mount there, and there is no Landlock.
+kept for the next run. As in a container, root cannot mount there, and there is no Landlock. Otter's
+time leaves out the conda environment that its own script activates.
 """
 
 import contextlib
@@ -14,7 +15,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from pathlib import Path
 
@@ -66,11 +66,12 @@ def start(*words: str) -> subprocess.Popen:
 
 
 def inside(*words: str) -> float:
-    """The seconds that a program takes in the Debian system."""
-    began = time.perf_counter()
-    if start(*words).wait():
-        sys.exit(f"{words} failed:\n{(ROOT / 'log').read_text()[-3000:]}")
-    return time.perf_counter() - began
+    """The seconds that a program takes in the Debian system, by the clock of a shell there."""
+    has_failed = start("bash", "-c", 'TIMEFORMAT=" %R"; time "$@"', "-", *words).wait()
+    said = (ROOT / "log").read_text(encoding="utf-8")
+    if has_failed:
+        sys.exit(f"{words} failed:\n{said[-3000:]}")
+    return float(said.split()[-1])
 
 
 def peak_memory(*words: str) -> int:

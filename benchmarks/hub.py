@@ -8,6 +8,7 @@ would, since so many browsers would take the cores from the hub. One more studen
 import argparse
 import json
 import re
+import shutil
 import statistics
 import threading
 import time
@@ -193,6 +194,9 @@ def in_a_browser(hub: Hub) -> None:
 
 
 def main(students: int = 20) -> None:
+    if not (shutil.which("npm") and shutil.which("git") and chromium()):
+        print("This part needs npm, git and Chromium.")
+        return
     with running_hub() as hub:
         everyone = [Student(hub, f"s{number:02}") for number in range(students)]
         header(f"{students} students at once", "Median", "Slowest", "Processor time for each")

@@ -6,6 +6,7 @@ signs in, and every server runs as you, so this is for a trial and never for a c
 
 import os
 import secrets
+import signal
 import socket
 import subprocess
 import sys
@@ -107,6 +108,8 @@ def _free_ports(count: int) -> list[int]:
 
 
 if __name__ == "__main__":
+    for ending in (signal.SIGTERM, signal.SIGHUP):  # These too should stop the hub.
+        signal.signal(ending, signal.default_int_handler)
     with suppress(KeyboardInterrupt), running_hub() as trial:
         print(f"Open {trial.handout_link()}")
         print(

@@ -65,3 +65,9 @@ def test_a_file_in_place_of_the_folder_is_named(tmp_path, capsys):
     (tmp_path / "taken").touch()
     assert cli.main(["start", str(tmp_path / "taken")]) == 1
     assert "taken" in capsys.readouterr().err
+
+
+def test_the_chapters_can_be_copied_without_starting_anything(tmp_path):
+    assert cli.main(["chapters", str(tmp_path / "repository")]) == 0
+    copied = sorted(path.name for path in (tmp_path / "repository").rglob("*.ipynb"))
+    assert copied == sorted(path.name for path in shipped("notebooks").glob("[0-9]*.ipynb"))

@@ -12,6 +12,7 @@ import pytest
 
 import ols_widgets as ols
 from tests.grading import quiz
+from tests.grading.helpers import code
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -25,9 +26,9 @@ def test_the_release_folder_installs_the_package_and_holds_no_key(assigned, tmp_
     folder, words = assigned / "release" / "quiz", install_line(assigned).split()[1:]
     pip = [sys.executable, "-m", "pip", *words, "--no-deps", "--no-compile", "--target", tmp_path]
     subprocess.run(pip, cwd=folder, check=True)
-    code = "import ols_widgets as o; print(o.__file__, o.Rescale().fit.n, bool(o.assignment))"
+    check = "import ols_widgets as o; print(o.__file__, o.Rescale().fit.n, bool(o.assignment))"
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-    printed = subprocess.check_output([sys.executable, "-c", code], cwd=folder, env=environment)
+    printed = subprocess.check_output([sys.executable, "-c", check], cwd=folder, env=environment)
     assert printed.decode().strip() == f"{tmp_path / 'ols_widgets' / '__init__.py'} 474 True"
     with zipfile.ZipFile(folder / words[-1]) as wheel:
         assert not [name for name in wheel.namelist() if name.endswith(".ipynb")]
@@ -35,7 +36,8 @@ def test_the_release_folder_installs_the_package_and_holds_no_key(assigned, tmp_
 
 @pytest.mark.slow
 def test_the_added_cell_costs_no_points(course):
-    notebook = quiz.answers("s001").after("setup", install_line(course)).stripped()
+    notebook = quiz.answers("s001").stripped()
+    notebook.cells.insert(0, code(install_line(course)))
     row = quiz.grade_quiz(course, notebook.save(course / "in" / "quiz.ipynb"))["s001"]
     assert (row["auto_score"], row["status"], row["note"]) == ("6", "graded", "")
 

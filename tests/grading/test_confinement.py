@@ -247,6 +247,10 @@ def test_in_the_container_the_class_page_offers_the_documented_command(
     quiz.grade_quiz(course, quiz.answers().save(course / "in" / "quiz.ipynb"))
     start = "docker run --rm --pull never --network none -v .:/private/course ols-widgets grade"
     assert f"{start} quiz --course . " in (course / "grades/quiz.html").read_text(encoding="utf-8")
+    recipe = (ROOT / "deploy/Containerfile").read_text(encoding="utf-8")
+    assert (
+        "mkdir --mode=700 /private\nWORKDIR /private/course\nENV OLS_WIDGETS_CONTAINER=" in recipe
+    )
     assert start in (ROOT / "docs/container.md").read_text(encoding="utf-8")
 
 

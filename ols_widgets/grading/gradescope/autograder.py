@@ -15,7 +15,7 @@ from ols_widgets.grading.course import write
 from ols_widgets.grading.gradescope.identity import Identity, identify
 from ols_widgets.grading.gradescope.results import results_json
 from ols_widgets.grading.gradescope.self_check import self_check
-from ols_widgets.grading.ledger import examine
+from ols_widgets.grading.ledger import TIMEOUT, examine
 from ols_widgets.grading.lms.roster import Roster
 from ols_widgets.grading.marking import Marking, source_fault
 from ols_widgets.grading.notebooks import Cell, course_code, read_cells, typed_id
@@ -75,7 +75,7 @@ class Autograder:
             return
         foreign = "" if course_code(cells) in ("", course_code(self._paper.blank)) else FOREIGN
         start = time.monotonic()
-        shown = [f"Your notebook was run on the data of {seed_id}."] * self._paper.asks_for_id
+        shown = [f"This was run on the data of {seed_id}."] if self._paper.asks_for_id else []
         shown += [f"✗ {warning}" for warning in (identity.warning, foreign) if warning]
         shown += self_check(self._paper, launcher, cells, seed_id)
         if (taken := time.monotonic() - start) > self._bundle.seconds / 3:
@@ -131,7 +131,7 @@ def run(root: Path) -> None:
         confinement = proven_confinement([root])
         with (
             scratch_folder() as scratch,
-            Launcher(scratch, confinement, 0, memory=MEMORY) as launcher,
+            Launcher(scratch, confinement, TIMEOUT, memory=MEMORY) as launcher,
         ):
             launcher.prepare_for(_code_in(files))
             launcher.start_as_a_fork()  # only now, and never once the bundle has been read

@@ -25,7 +25,7 @@ def ids_only(roster: Roster) -> list[list[str]]:
 def identify(typed: str, senders: list[str], roster: Roster | None) -> Identity:
     """An id counts if it is a sender's own, or if nothing shows that it is not.
 
-    The warning is the same for a classmate's id and a mistyped one, so it tells nothing of others.
+    A student on the roster is told the same for a classmate's id as for a mistyped one.
     """
     if not senders:  # as in the instructor's own test
         return Identity(typed or PLACEHOLDER)
@@ -49,6 +49,11 @@ def identify(typed: str, senders: list[str], roster: Roster | None) -> Identity:
     if is_listed or "@" in typed or are_all_ids_known:
         whose = "a classmate’s" if is_listed else "not their own"
         warning = f"{typed[:60]} is not known as the id of {who}, {advice}"
+        if roster and not known:  # The fault may well be the roster's.
+            warning = (
+                f"{who} is not on the class list, so your id cannot be confirmed. Tell your "
+                "instructor, or you will be marked on other data than you worked with."
+            )
         return Identity(own_id, warning, f"{seen}, which is {whose}. Marked on {own_id}'s data.")
     doubt = (
         f"{seen}, and was marked on its data. Nothing shows that it is their own: write the "

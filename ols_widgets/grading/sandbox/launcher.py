@@ -105,6 +105,7 @@ class Launcher:
             self._control, far = socket.socketpair()
             with far:
                 self._server = self._start(self.preload, far.fileno(), subprocess.DEVNULL)
+        self.excess = ""
         near, far = socket.socketpair()
         with far:
             order = json.dumps([self.memory, folder]).encode()

@@ -21,7 +21,7 @@ def spare_user() -> Iterator[int]:
     import pwd
 
     with socket.socket(socket.AF_UNIX) as claim:
-        for user in random.sample(SPARE_IDS, len(SPARE_IDS)):
+        for user in random.SystemRandom().sample(SPARE_IDS, len(SPARE_IDS)):
             with contextlib.suppress(KeyError):
                 pwd.getpwuid(user)
                 continue

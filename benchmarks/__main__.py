@@ -13,6 +13,8 @@ PARTS = [
     "widgets",
     "chapters",
     "grading",
+    "marks",
+    "diagnoses",
 ]
 
 if set(sys.argv[1:]) - set(PARTS):

@@ -7,7 +7,8 @@ import numpy as np
 from ols_widgets.assignments.script import Stopped
 from ols_widgets.exercises.compare import is_blank
 from ols_widgets.exercises.mistakes import Mistake
-from ols_widgets.exercises.verdict import BLANK, Verdict, judge
+from ols_widgets.exercises.values import BLANK, Verdict
+from ols_widgets.exercises.verdict import judge
 from ols_widgets.exercises.working import Working
 
 UNSEEN_SHAPES = ((14, 2), (23, 3), (31, 4), (52, 6))

@@ -20,21 +20,13 @@ from ols_widgets.errors import DataError
 from ols_widgets.exercises.answers import Traps, mistakes_in
 from ols_widgets.exercises.choices import chosen
 from ols_widgets.exercises.compare import Precision, as_numbers, digits_in, is_blank
+from ols_widgets.exercises.entries import Entry, with_entry
 from ols_widgets.exercises.labels import in_order
 from ols_widgets.exercises.made_up import unseen_working
 from ols_widgets.exercises.mistakes import Mistake
 from ols_widgets.exercises.quantities import INPUTS, Formula
-from ols_widgets.exercises.verdict import (
-    BLANK,
-    FOLLOWS,
-    RIGHT,
-    Entry,
-    Verdict,
-    judge,
-    judge_value,
-    more_telling,
-    with_entry,
-)
+from ols_widgets.exercises.values import BLANK, FOLLOWS, RIGHT, Verdict, judge_value
+from ols_widgets.exercises.verdict import judge, more_telling
 from ols_widgets.exercises.working import Working
 
 CREDIT = {"right": 1.0, "follows": 1.0, "mistake": 0.5, "too rounded": 0.5}

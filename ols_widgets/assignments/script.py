@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from ols_widgets.assignments.origins import Origin
 
 if TYPE_CHECKING:
-    from ols_widgets.exercises.verdict import Status
+    from ols_widgets.exercises.values import Status
 
 
 class Variables(Protocol):

@@ -54,15 +54,18 @@ class Trace:
             self._names = names
             return _TOO_INVOLVED
 
-    def follow(self, source: str, is_set_up: bool = False) -> None:
-        """The set-up cell's variables count as data, but those that start with _ are barred."""
+    def follow(self, source: str, is_set_up: bool = False, is_authors: bool = False) -> None:
+        """The set-up cell's variables count as data, but those that start with _ are barred.
+
+        Only the author's own solution, which must serve every variant, may use those.
+        """
         self._steps, self._open_calls, before = 0, [], dict(self._names)
         try:
             self._block(statements_in(source))
         except RecursionError:
             self._unnamed |= _TOO_INVOLVED
         for name, meaning in list(self._names.items()) if is_set_up else ():
-            if name.startswith("_") and name not in before:
+            if name.startswith("_") and name not in before and not is_authors:
                 self._names[name] = Origin(barred=name)
             elif isinstance(meaning, Origin) and meaning is not before.get(name):
                 self._names[name] = Origin(has_data=meaning.has_data)

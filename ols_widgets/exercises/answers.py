@@ -14,19 +14,12 @@ from ols_widgets.core.arrays import Array
 from ols_widgets.errors import DataError
 from ols_widgets.exercises.choices import chosen
 from ols_widgets.exercises.compare import as_numbers, is_blank
+from ols_widgets.exercises.entries import Entry, with_entry
 from ols_widgets.exercises.labels import in_order
 from ols_widgets.exercises.mistakes import MISTAKES, Mistake
 from ols_widgets.exercises.quantities import Formula
-from ols_widgets.exercises.verdict import (
-    BLANK,
-    FOLLOWS,
-    RIGHT,
-    Entry,
-    Verdict,
-    judge,
-    judge_value,
-    with_entry,
-)
+from ols_widgets.exercises.values import BLANK, FOLLOWS, RIGHT, Verdict, judge_value
+from ols_widgets.exercises.verdict import judge
 from ols_widgets.exercises.working import Working
 
 # From a Mistake, a mistake's key or a sentence, to the value that it gives, or `AnyOf` several.

@@ -10,10 +10,10 @@ from ols_widgets.core.fit import Fit
 from ols_widgets.errors import DataError
 from ols_widgets.exercises.answers import Computed
 from ols_widgets.exercises.drill_questions import BOOK, SAS, TESTS, Question
+from ols_widgets.exercises.entries import Entry
 from ols_widgets.exercises.made_up import small_study
 from ols_widgets.exercises.mistakes import IN_THE_ROWS
 from ols_widgets.exercises.sheet import Exercise
-from ols_widgets.exercises.verdict import Entry
 from ols_widgets.exercises.working import Working
 from ols_widgets.printouts.book import book_output
 from ols_widgets.printouts.sas import sas_output

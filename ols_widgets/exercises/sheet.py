@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from ols_widgets.errors import DataError
 from ols_widgets.exercises.answers import Answer
-from ols_widgets.exercises.verdict import Verdict
+from ols_widgets.exercises.values import Verdict
 
 _SIGNS = {"right": "✓", "blank": "○", "follows": "→", "too rounded": "≈"}
 

@@ -8,82 +8,25 @@
 No message holds a number from the right answer, beyond its shape.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
 from itertools import chain
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.exercises.compare import (
-    NEAR,
     Precision,
     as_numbers,
-    describe_shape,
-    digits_in,
-    is_blank,
 )
-from ols_widgets.exercises.labels import by_row_number, in_order
-from ols_widgets.exercises.mistakes import MISTAKES, Mistake
+from ols_widgets.exercises.entries import Entry, mistaken_at, other_entries
+from ols_widgets.exercises.labels import in_order
+from ols_widgets.exercises.mistakes import Mistake
 from ols_widgets.exercises.quantities import QUANTITIES, ROUTES, Formula
+from ols_widgets.exercises.values import FOLLOWS, RIGHT, Verdict, judge_value
 from ols_widgets.exercises.working import MissingInput, Working, steps_in
-
-Status = Literal[
-    "right",
-    "follows",
-    "mistake",
-    "too rounded",
-    "wrong shape",
-    "wrong",
-    "unreadable",
-    "blank",
-    "not by hand",
-]
-Entry = int | slice | tuple[int, ...] | None
-_BY_COEFFICIENT = (
-    *("b", "se", "t", "p", "confidence_intervals", "robust_se", "robust_t"),
-    *("percent_effect", "exact_percent_effect"),
-)
-MOST_OFFERED = 3
-_Agreement = Callable[[Array, Array], bool]
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """What an answer is worth, and a plain-text sentence for the student.
-
-    | status | The answer |
-    |---|---|
-    | right | agrees with the right value |
-    | follows | is wrong, but right given the student's own earlier answers |
-    | mistake | agrees with what `mistake` would give |
-    | too rounded | may be right, but has one digit, or fits a named mistake just as well |
-    | wrong shape, wrong | fits nothing known |
-    | unreadable | is not made of real numbers |
-    | blank | is None or `...` |
-    | not by hand | comes from a library that an assignment's question does not allow |
-    """
-
-    status: Status
-    message: str
-    mistake: Mistake | None = None
-
-    @property
-    def right(self) -> bool:
-        return self.status == "right"
-
-
-RIGHT = Verdict("right", "Right.")
-BLANK = Verdict("blank", "Not attempted.")
-FOLLOWS = Verdict("follows", "This step is right, but it carries an earlier slip forward.")
-_TOO_ROUNDED = Verdict(
-    "too rounded",
-    "With so few digits, the right answer cannot be told from a near miss. Give more digits.",
-)
 
 
 def judge(
@@ -125,16 +68,6 @@ def more_telling(verdict: Verdict, from_own_values: Verdict) -> Verdict:
     return from_own_values if verdict.status == "wrong" and is_explained else verdict
 
 
-def with_entry(whole: ArrayLike, entry: Entry, answer: object) -> object:
-    """A whole quantity with the student's own answer as one entry, for later steps to follow."""
-    numbers, theirs = as_numbers(answer), np.array(whole, dtype=float)
-    if entry is None:
-        return answer
-    if numbers is not None and numbers.shape == theirs[entry].squeeze().shape:
-        theirs[entry] = numbers
-    return theirs
-
-
 def _own_workings(
     quantity: str, working: Working, entry: Entry, earlier: Mapping[str, object]
 ) -> Iterator[tuple[dict[str, Array], Working]]:
@@ -166,81 +99,6 @@ def _follow(
     )
 
 
-def judge_value(
-    answer: object,
-    right: ArrayLike,
-    mistaken: Iterable[tuple[Mistake, ArrayLike]] = (),
-    precision: Precision | None = None,
-) -> Verdict:
-    """Judge an answer against a value, and against pairs of a mistake and what it would give.
-
-    A Python int as the right value is a count, and must be met exactly.
-    """
-    if is_blank(answer):
-        return BLANK
-    given = as_numbers(in_order(answer, like=right))
-    value = np.asarray(right, dtype=float).squeeze()
-    wanted = describe_shape(value.shape)
-    if given is None:
-        return Verdict("unreadable", f"This cannot be read as numbers. It should be {wanted}.")
-    precision = precision or Precision()
-    if precision.same(given, value):
-        return RIGHT
-    if (resorted := by_row_number(answer, right)) is not answer and precision.same(
-        np.asarray(resorted, dtype=float).squeeze(), value
-    ):
-        return RIGHT
-    rivals = _rivals(mistaken, given.shape, value, precision)
-    is_count = isinstance(right, int)
-    is_too_short = not is_count and precision.rounds_to(given, value, digits=1)
-    # A round guess such as 1 is the rounding of too many values to be evidence of any of them.
-    suspects = [
-        (m, wrong) for m, wrong in rivals if given.ndim or precision.near(given, wrong, 0.01)
-    ]
-    for agrees in _tests(precision, is_count):  # The first test that anything passes decides.
-        fitting = list(dict.fromkeys(m for m, wrong in suspects if agrees(given, wrong)))
-        if agrees(given, value):
-            rounded = (m for m, wrong in rivals if precision.rounds_to(given, wrong, 1))
-            doubt = any(not mistake.is_rare for mistake in chain(fitting, rounded))
-            return _TOO_ROUNDED if doubt else RIGHT
-        if fitting and is_too_short:
-            return _TOO_ROUNDED
-        if telling := [m for m, wrong in suspects if _is_evidence(given, wrong, agrees, precision)]:
-            return _named(list(dict.fromkeys(telling)))
-    if given.shape != value.shape:
-        found = describe_shape(given.shape)
-        return Verdict("wrong shape", f"The answer should be {wanted}, but you gave {found}.")
-    if not np.isfinite(given).all():
-        return Verdict("wrong", "This holds NaN or infinity. Look for the step where it enters.")
-    if is_too_short:
-        return _TOO_ROUNDED
-    return Verdict("wrong", "This is not right, and it matches none of the usual mistakes.")
-
-
-def _is_evidence(given: Array, wrong: Array, agrees: _Agreement, precision: Precision) -> bool:
-    """Among so many mistakes, two digits of one number could fit one by chance."""
-    if not agrees(given, wrong):
-        return False
-    return given.size > 1 or digits_in(given) > 2 or precision.near(given, wrong, NEAR[-1])
-
-
-def _named(fitting: list[Mistake]) -> Verdict:
-    """The number cannot say which of several mistakes was made, so each is offered."""
-    first, *others = fitting = fitting[:MOST_OFFERED]
-    if not others:
-        return Verdict("mistake", first.message, first)
-    each = " ".join(f"({place}) {one.message}" for place, one in enumerate(fitting, start=1))
-    opening = "Either of two slips" if len(others) == 1 else "Any of these slips"
-    return Verdict("mistake", f"{opening} would give this. {each}", first)
-
-
-def _tests(precision: Precision, is_count: bool) -> list[_Agreement]:
-    """The ways in which an answer can agree with a value, from strict to loose."""
-    if is_count:
-        return [precision.same]
-    return [precision.rounds_to, *(partial(precision.near, share=share) for share in NEAR)]
-
-
 def _judge(
     answer: object,
     name: str,
@@ -263,42 +121,15 @@ def _judge(
 
     def mistaken() -> Iterable[tuple[Mistake, ArrayLike]]:
         yield from traps
-        yield from working.mistaken(name) if entry is None else _at_entry(name, working, entry)
+        yield from working.mistaken(name) if entry is None else mistaken_at(name, working, entry)
 
     verdict = judge_value(answer, pick(right), mistaken(), precision)
     if quantity.also and not verdict.right:
         second = working.given(**{name: working.evaluate(quantity.also)})
-        others = _other_entries(name, np.asarray(second[name]), entry)
+        others = other_entries(name, np.asarray(second[name]), entry)
         other = judge_value(answer, pick(second[name]), chain(mistaken(), others), precision)
         return other if other.right else more_telling(verdict, other)
     return verdict
-
-
-def _at_entry(name: str, working: Working, entry: Any) -> Iterator[tuple[Mistake, ArrayLike]]:
-    """Each mistake with what it gives for one entry, starting with the choice of another one."""
-    right = np.asarray(working[name])
-    yield from _other_entries(name, right, entry)
-    for mistake, value in working.mistaken(name):
-        # Columns in another order give another entry, and the number cannot say which it was.
-        if np.ndim(value) != right.ndim or mistake.key in ("constant_last", "regressors_reordered"):
-            continue
-        if mistake.key == "no_constant":  # Every other entry has moved up by one place.
-            absent = np.subtract(right.shape, np.shape(value))
-            with suppress(ValueError):
-                padded = np.pad(value, [(a, 0) for a in absent], constant_values=np.inf)
-                yield mistake, padded[entry]
-        with suppress(IndexError):
-            yield mistake, np.asarray(value)[entry]
-
-
-def _other_entries(name: str, right: Array, entry: Any) -> Iterator[tuple[Mistake, ArrayLike]]:
-    if name == "cov" and isinstance(entry, tuple) and len(set(entry)) == 1:
-        name, right, entry = "se", np.diag(right), entry[0]
-    if name in _BY_COEFFICIENT and isinstance(entry, int):
-        yield MISTAKES["entry_of_the_constant"], right[0]
-    if name in (*_BY_COEFFICIENT, "vif", "auxiliary_r2") and isinstance(entry, int):
-        for value in right[1:] if name in _BY_COEFFICIENT else right:
-            yield MISTAKES["entry_of_another"], value
 
 
 def _usable(earlier: Mapping[str, object], needed: set[str], working: Working) -> dict[str, Array]:
@@ -311,18 +142,3 @@ def _usable(earlier: Mapping[str, object], needed: set[str], working: Working) -
         if np.isfinite(value).all() and value.any():
             usable[name] = value.reshape(right.shape)
     return usable
-
-
-def _rivals(
-    mistaken: Iterable[tuple[Mistake, ArrayLike]],
-    shape: tuple[int, ...],
-    right: Array,
-    by: Precision,
-) -> list[tuple[Mistake, Array]]:
-    """The mistakes that give finite numbers of this shape, other than the right ones."""
-    values = ((mistake, np.asarray(value, dtype=float).squeeze()) for mistake, value in mistaken)
-    return [
-        (mistake, value)
-        for mistake, value in values
-        if value.shape == shape and np.isfinite(value).all() and not by.same(value, right)
-    ]

@@ -167,7 +167,7 @@ class Marking:
                 continue
             output, length, fault = run.cell(cell.source)
             is_set_up = not cell.is_own and bool(OPENS_ASSIGNMENT.search(cell.source))
-            self._trace.follow(cell.source, is_set_up)
+            self._trace.follow(cell.source, is_set_up, is_authors=self._strict)
             if length > len(output):
                 self._cut_short.append(place)
             if fault and "NotImplementedError" not in fault:

@@ -70,7 +70,7 @@ def test_a_faulty_source_is_refused_and_nothing_is_written(change, message, tmp_
 
 def test_the_manuals_assignment_on_an_instructors_own_data(new_course, tmp_path):
     manual = (ROOT / "docs" / "assignments.md").read_text(encoding="utf-8")
-    typed, setup, answer, test = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    typed, setup, answer, test, _ = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     rows = np.random.default_rng(0).integers(1, 500, (40, 3))
     np.savetxt(tmp_path / "houses.csv", rows, "%d", ",", header="price,area,rooms", comments="")
     (tmp_path / "private.csv").touch()
@@ -236,3 +236,29 @@ def test_a_source_changed_in_place_must_be_assigned_again(course, tmp_path):
     retyped(renamed, renamed.place("rank"), grade_id="other", grade=True, points=2).save(source)
     with pytest.raises(DataError, match="already has marks"):
         command("assign", source, "--course", course)
+
+
+def test_the_manuals_varied_question_with_a_solution_that_must_be_by_hand(tmp_path):
+    manual = (ROOT / "docs" / "assignments.md").read_text(encoding="utf-8")
+    typed, _, _, _, varied = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    rows = np.random.default_rng(0).integers(1, 500, (40, 3))
+    np.savetxt(tmp_path / "houses.csv", rows, "%d", ",", header="price,area,rooms", comments="")
+    setup = "import numpy as np, ols_widgets as ols\ntable = ols.read('houses.csv')\n"
+    setup += varied.replace('course=""', 'course="", by_hand=True')
+    test = "assert np.isclose(slope, ols.regress(ps.data, 'price', [_x]).b[1])"
+
+    def assign(solution):
+        cells = [
+            code(typed),
+            code(setup, grade_id="setup", locked=True),
+            code(quiz.solution(solution), grade_id="answer", solution=True),
+            code(quiz.hidden(test), grade_id="slope", grade=True, points=1),
+        ]
+        source = Notebook(cells).save(tmp_path / "houses.ipynb")
+        return command("assign", source, "--course", tmp_path / "course")
+
+    with pytest.raises(DataError, match=r"by hand.*ols\.regress"):
+        assign("slope = ols.regress(ps.data, 'price ~ .').b[1]")
+    with pytest.raises(DataError, match="earns 0 of 1"):  # It fits one of the two variants.
+        assign("slope = np.polyfit(ps.data['area'], ps.data['price'], 1)[0]")
+    assert assign("slope = np.polyfit(ps.data[_x], ps.data['price'], 1)[0]") == 0

@@ -26,7 +26,7 @@ from ols_widgets.exercises.made_up import unseen_working
 from ols_widgets.exercises.mistakes import Mistake
 from ols_widgets.exercises.quantities import INPUTS, Formula
 from ols_widgets.exercises.values import BLANK, FOLLOWS, RIGHT, Verdict, judge_value
-from ols_widgets.exercises.verdict import judge, more_telling
+from ols_widgets.exercises.verdict import is_inherited, judge, more_telling
 from ols_widgets.exercises.working import Working
 
 CREDIT = {"right": 1.0, "follows": 1.0, "mistake": 0.5, "too rounded": 0.5}
@@ -74,8 +74,8 @@ class Key:
             answer = in_order(answer, self._working.names)
             if CREDIT.get(verdict.status) != 1:
                 verdict = self._on_own_inputs(verdict, answer, quantity, entry)
-            if verdict.mistake in self._charged and not verdict.mistake.slips_in(quantity):
-                verdict = FOLLOWS  # It lies in a step that is not marked, and has been paid for.
+            if is_inherited(verdict, quantity, self._charged):
+                verdict = FOLLOWS
             elif verdict.mistake:
                 self._charged.append(verdict.mistake)
         credit = self._settle(name, answer, right, verdict, follows)

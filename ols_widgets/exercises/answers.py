@@ -19,7 +19,7 @@ from ols_widgets.exercises.labels import in_order
 from ols_widgets.exercises.mistakes import MISTAKES, Mistake
 from ols_widgets.exercises.quantities import Formula
 from ols_widgets.exercises.values import BLANK, FOLLOWS, RIGHT, Verdict, judge_value
-from ols_widgets.exercises.verdict import judge
+from ols_widgets.exercises.verdict import is_inherited, judge
 from ols_widgets.exercises.working import Working
 
 # From a Mistake, a mistake's key or a sentence, to the value that it gives, or `AnyOf` several.
@@ -56,11 +56,12 @@ class Computed:
         return whole if self.entry is None else np.asarray(whole)[self.entry]
 
     def judge(self, answer: object, before: "Earlier") -> Verdict:
-        earlier = {
-            other.quantity: with_entry(self.working[other.quantity], other.entry, given)
-            for other, given, _ in before.values()
-            if isinstance(other, Computed) and other.working is self.working
-        }
+        earlier, named = {}, []
+        for other, given, told in before.values():
+            if isinstance(other, Computed) and other.working is self.working:
+                whole = self.working[other.quantity]
+                earlier[other.quantity] = with_entry(whole, other.entry, given)
+                named.append(told.mistake)
         verdict = judge(
             answer,
             self.quantity,
@@ -69,6 +70,8 @@ class Computed:
             earlier=earlier,
             traps=mistakes_in(self.traps),
         )
+        if is_inherited(verdict, self.quantity, named):
+            return FOLLOWS
         return _settled(verdict, in_order(answer, self.working.names), self, before)
 
 

@@ -8,7 +8,7 @@
 No message holds a number from the right answer, beyond its shape.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Any
@@ -60,6 +60,14 @@ def judge(
             return RIGHT if statuses <= sound else FOLLOWS
         verdict = more_telling(verdict, own)
     return verdict
+
+
+def is_inherited(verdict: Verdict, quantity: str, named: Container[Mistake | None]) -> bool:
+    """Whether the mistake lies in a step before this one, and an earlier answer was told of it."""
+    mistake = verdict.mistake
+    if mistake is None or mistake not in named:
+        return False
+    return bool(mistake.slips) and not mistake.slips_in(quantity)
 
 
 def more_telling(verdict: Verdict, from_own_values: Verdict) -> Verdict:

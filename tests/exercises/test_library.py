@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import ols_widgets as ols
+from benchmarks.diagnoses import outcomes
 from ols_widgets.exercises import contents, library
 from ols_widgets.exercises.answers import Choice, Value, mistakes_in
 from ols_widgets.exercises.markdown import code_in
@@ -178,3 +179,8 @@ def test_two_mistakes_that_give_one_number_are_both_offered():
     verdict = judge(fit.residual_ss / 46, "s2", Working(fit.X, fit.y))
     for key in ("n_minus_1_for_df", "constant_not_counted"):
         assert MISTAKES[key].message in verdict.message
+
+
+@pytest.mark.slow
+def test_no_right_diagnosis_of_the_blind_solutions_is_lost():
+    assert "changed from right" not in outcomes()

@@ -15,6 +15,8 @@ PARTS = [
     "grading",
     "gradescope",
     "hub",
+    "marks",
+    "diagnoses",
 ]
 
 if set(sys.argv[1:]) - set(PARTS):

@@ -20,17 +20,19 @@ import nbformat
 from nbgrader.api import Gradebook
 
 from benchmarks.timing import duration, header, row, times
+from ols_widgets.grading.course import Course, Shelf
+from tests.assignments import students as simulated
+from tests.assignments.students import ps1, questions
 
-SOURCE = Path(__file__).parents[1] / "notebooks" / "instructor" / "ps1.ipynb"
-# Honest work, right and wrong: each student makes one of these changes to the solutions.
+# Honest work on ps1, right and wrong: each student makes one of these changes to right answers.
 CHANGES = (
     ("", ""),
-    ("np.linalg.inv(xtx)", "1 / xtx"),
+    ("xtx_inv = inv(xtx)", "xtx_inv = 1 / xtx"),
     ("b = xtx_inv @ xty", "b = np.linalg.lstsq(X, y)[0].tolist()"),
-    ("-2 * xty + 2 * xtx @ rule", "-xty + xtx @ rule"),
-    ("yty = y @ y", "yty = y @ undefined"),
-    ("return np.linalg.solve(X.T @ X, X.T @ y)", "return np.polyfit(X[:, 1], y, 1)[::-1]"),
-    ('no_inverse = "c"', 'no_inverse = "a"'),
+    ("-2 * X.T @ misses", "-X.T @ misses"),
+    ("total = ", "total = undefined + "),
+    ("e_of(X, y), inv", "y - np.polyval(np.polyfit(X[:, 1], y, 1), X[:, 1]), inv"),
+    ('choice = "', 'choice = "a" or "'),
 )
 
 
@@ -48,13 +50,15 @@ def timed(program: str, *arguments: object, folder: Path) -> float:
 
 def hand_in(course: Path, students: int) -> None:
     """Fill `course/submitted` with the release as each student would have completed it."""
-    source = nbformat.read(SOURCE, 4)
+    paper = Shelf(Course(course), "ps1").current_paper()
     for number in range(students):
         student_id = f"s{number:04}"
         notebook = nbformat.read(course / "release/ps1/ps1.ipynb", 4)
-        for cell, solved in zip(notebook.cells, source.cells, strict=True):
-            if cell.metadata.get("nbgrader", {}).get("solution"):
-                cell.source = solved.source.replace(*CHANGES[number % len(CHANGES)])
+        worked = simulated.notebook(paper, student_id, ps1(questions(paper, student_id)[0]))
+        answers = {cell.name: cell.source for cell in worked if cell.name.endswith("_answer")}
+        for cell in notebook.cells:
+            if answer := answers.get(cell.metadata.get("nbgrader", {}).get("grade_id")):
+                cell.source = answer.replace(*CHANGES[number % len(CHANGES)])
             cell.source = cell.source.replace("your-id", student_id)
         (course / "submitted" / student_id / "ps1").mkdir(parents=True)
         nbformat.write(notebook, course / "submitted" / student_id / "ps1" / "ps1.ipynb")
@@ -105,7 +109,7 @@ def main(students: int = 200, scale_to: int = 2000) -> None:
     """Print the times, their ratio, and how many students got the same marks from both."""
     with tempfile.TemporaryDirectory() as scratch:
         released = Path(scratch, "released")
-        timed("ols-widgets", "assign", SOURCE, "--course", released, folder=Path(scratch))
+        timed("ols-widgets", "assign", "ps1", "--course", released, folder=Path(scratch))
         seconds, again, marks = ours(released, students)
         peer, peer_marks = stock(released, students)
         same = sum(abs(marks[student] - mark) < 0.01 for student, mark in peer_marks.items())

@@ -23,6 +23,11 @@ MISSED = min(set(range(47)).difference(*(drawn_rows("ps1", id, 47, 30) for id in
 EXAMPLE = Path(nbgrader.__file__).parent / "docs/source/user_guide/source/ps1"
 
 
+def released_files(folder):
+    """Their names, less the two that every release has for Colab."""
+    return {path.name for path in folder.iterdir() if path.suffix != ".whl"} - {"Colab.txt"}
+
+
 def retyped(notebook, place, **about):
     notebook.cells[place]["metadata"] = code("", **about)["metadata"]
     return notebook
@@ -91,7 +96,7 @@ def test_the_manuals_assignment_on_an_instructors_own_data(new_course, tmp_path)
     course = new_course()
     assert command("assign", notebook.save(tmp_path / "houses.ipynb"), "--course", course) == 0
     release = course / "release" / "houses"
-    assert {path.name for path in release.iterdir()} == {"houses.ipynb", "houses.csv"}
+    assert released_files(release) == {"houses.ipynb", "houses.csv"}
     assert b"left over" not in (release / "houses.ipynb").read_bytes()
     notebook.save(tmp_path / "in" / "right.ipynb")
     notebook.replace("/ 17", "/ 20").save(tmp_path / "in" / "slip.ipynb")
@@ -170,7 +175,7 @@ def test_files_for_the_hidden_tests_are_kept_and_not_released(course, tmp_path):
     with pytest.raises(DataError, match="name it in quotes"):
         command("assign", peeking.save(tmp_path / "own.ipynb"), "--course", course)
     command("assign", notebook.save(tmp_path / "own.ipynb"), "--course", course)
-    assert {path.name for path in (course / "release/own").iterdir()} == {"own.ipynb", "tools.py"}
+    assert released_files(course / "release/own") == {"own.ipynb", "tools.py"}
     for path in list(tmp_path.iterdir()):
         path.unlink()
     notebook.write("area", 'ps.check("area")').save(tmp_path / "s1.ipynb")

@@ -20,7 +20,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.grading import SOURCE, hand_in, timed
+from benchmarks.grading import hand_in, timed
 from benchmarks.timing import duration, header, row, times
 from ols_widgets.grading.course import Course, Shelf
 from ols_widgets.grading.sandbox import calls, linux
@@ -147,7 +147,7 @@ def main() -> None:
         return
     with tempfile.TemporaryDirectory() as scratch:
         course = Path(scratch)
-        timed("ols-widgets", "assign", SOURCE, "--course", ".", folder=course)
+        timed("ols-widgets", "assign", "ps1", "--course", ".", folder=course)
         timed("ols-widgets", "gradescope", "ps1", "--course", ".", folder=course)
         install_ours(course)
         install_otter(course)

@@ -31,4 +31,4 @@ def self_check(paper: Paper, launcher: Launcher, cells: list[Cell], seed_id: str
     lines = [storable(line) for line in (*faults, *check.splitlines())]
     if any(line.startswith("✗") for line in lines):
         lines.append("Mend what is marked ✗, run all cells, save, and submit again.")
-    return lines
+    return lines or ["✓ Every cell ran without an error."]

@@ -22,7 +22,7 @@ Cut = Callable[[str], list[str]]
 
 def separated(text: str, separator: str, header_row: int | None) -> str:
     """The text with a separator between its cells. A line outside the table is one cell."""
-    lines = text.split("\n")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")[:-1]
     above, data = _data_lines(lines[:_SAMPLE])
     by_position = partial(_placed, _spans(data) if any(map(GAP.search, data)) else [])
     cut = _best_cut(above, data, by_position)
@@ -42,7 +42,7 @@ def separated(text: str, separator: str, header_row: int | None) -> str:
                 return [line] if is_padded and _is_prose(line) else found
         return [line] if _is_prose(line) else tokens(line)
 
-    return "\n".join(separator.join(cells(line)) for line in lines)
+    return "".join(separator.join(cells(line)) + "\n" for line in lines)
 
 
 def _data_lines(lines: list[str]) -> tuple[str, list[str]]:

@@ -6,9 +6,9 @@ import numpy as np
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.errors import AmbiguousFile
-from ols_widgets.files.cells import BLANK, WORD, row_numbers
-from ols_widgets.files.options import Findings, Options
-from ols_widgets.files.rows import RowCounts
+from ols_widgets.files.cells import NUMBER, WORD, rows_of
+from ols_widgets.files.options import Findings
+from ols_widgets.files.rows import Body, Row, Rows, row_numbers
 
 _NOTE = re.compile(
     r"(data )?(source|note|n\.b|fuente|fonte|nota|quelle|anmerkung|источник)s?\b[:. ].|[*†©].*[a-z]"
@@ -17,45 +17,68 @@ _NOTE = re.compile(
 )
 
 
-def data_rows(
-    rows: RowCounts, header: list[list[str]], options: Options, findings: Findings
-) -> Array:
+def data_rows(rows: Rows, body: Body, header: list[Row], findings: Findings) -> Array:
     """The rows that hold data. Where the user has said where they end, none is a note."""
-    grid, notes = rows.grid, []
-    wordy = np.flatnonzero((rows.numbers == 0) & (rows.words > 0)).tolist()
-    if not options.last_row:
-        _refuse_second_table(rows, wordy)
-        notes = _notes(rows)
-    inside = [i for i in wordy if not notes or i < notes[0]]
-    headings = [i for i in inside if _is_heading(rows, i, header)]
+    last_row = rows.options.last_row
+    every = body.rows[: last_row - rows.start] if last_row else body.rows
+    empty, with_words = (at[at < len(every)] + rows.start for at in _without_numbers(rows, body))
+    wordy = [rows[i] for i in with_words]
+    used = np.delete(every, rows.blank(empty) - rows.start)
+    notes = []
+    if not last_row:
+        _refuse_second_table(rows, wordy, used[-1] + 1)
+        notes = _notes(rows, used)
+    inside = [row for row in wordy if not notes or row.index < notes[0].index]
+    headings = [row for row in inside if _is_heading(rows, row, header)]
     if headings:
-        shown = grid.line(headings[0])
+        shown = headings[0].line
         findings.caution(f"{row_numbers(headings)} of the file left out as a heading: {shown}")
     if notes:
-        may_be_data = rows.numbers[notes].any() or rows.words[notes].max() >= rows.usual > 1
-        tell = findings.caution if may_be_data else findings.notes.append
-        tell(f"{row_numbers(notes)} of the file, below the table, left out: {grid.line(notes[0])}")
-    keep = rows.filled > 0
-    keep[headings + notes] = False
-    return np.flatnonzero(keep)
+        sentence = f"{row_numbers(notes)} of the file, below the table, left out: {notes[0].line}"
+        is_wordy = any(rows.count(row, WORD) >= rows.usual > 1 for row in notes)
+        findings.tell(sentence, is_wordy or any(rows.count(row, NUMBER) for row in notes))
+    return np.delete(used, used.searchsorted([row.index for row in headings + notes]))
 
 
-def _is_heading(rows: RowCounts, i: int, header: list[list[str]]) -> bool:
+def _without_numbers(rows: Rows, body: Body) -> tuple[Array, Array]:
+    """The places of the rows that may be blank, and of those with words in place of numbers."""
+    numeric = [column for j, column in enumerate(body.columns) if j in rows.numeric]
+    is_empty = np.ones(len(body.rows), bool)
+    for column in numeric:
+        if is_empty.any():
+            is_empty &= np.isnan(column.values)
+    empty = np.flatnonzero(is_empty)
+    wordy = np.unique(rows_of(word for column in numeric for word in column.words))
+    wordy = wordy[is_empty[wordy]]
+    for cells in (cells for j, cells in enumerate(body.columns) if j in rows.wordy):
+        empty = empty[[not cell[:1].isalnum() for cell in cells[empty].tolist()]]
+    return empty, wordy
+
+
+def _is_heading(rows: Rows, row: Row, header: list[Row]) -> bool:
     """Whether a row of words is a lone heading, a comment, or the header over again."""
-    return rows.is_heading(i) or rows.label(i).startswith("# ") or rows.grid.texts(i) in header
+    names = [list(filter(None, above.texts)) for above in header]
+    is_header = list(filter(None, row.texts)) in names
+    return is_header or rows.is_heading(row) or row.label.startswith("# ")
 
 
-def _refuse_second_table(rows: RowCounts, wordy: list[int]) -> None:
+def _refuse_second_table(rows: Rows, wordy: list[Row], end: int) -> None:
     """Ask about a row of names that follows a gap or a title, and has numbers on both sides."""
-    is_data = (rows.numbers > 0) & (rows.words == 0) & (rows.filled > 1)
-    for i in wordy:
-        follows_gap = rows.filled[i - 1] <= 1 < rows.filled[i]
-        if follows_gap and is_data[i + 1 : i + 4].any() and is_data.argmax() < i:
-            last, end = i - int(rows.filled[i - 1]), int(np.flatnonzero(is_data)[-1]) + 1
+
+    def is_data(row: Row) -> bool:
+        return row.filled > 1 and rows.count(row, NUMBER) > 0 == rows.count(row, WORD)
+
+    first = next((row.index for row in rows.head if is_data(row)), end)
+    for row in wordy:
+        i = row.index
+        follows_gap = first < i and row.filled > 1 >= rows[i - 1].filled
+        if follows_gap and any(is_data(rows[i + k]) for k in (1, 2, 3)):
+            last = i - rows[i - 1].filled
+            end = next(k + 1 for k in range(end - 1, i, -1) if is_data(rows[k]))
             raise AmbiguousFile(
-                f"It seems to hold a second table, from row {i + 1} ({rows.grid.line(i)}). Pass "
-                f"last_row={last} for the first table, or header_row={i + 1} for the second; "
-                f"last_row={end} reads them as one.",
+                f"It seems to hold a second table, from row {row}. Pass last_row={last} for the "
+                f"first table, or header_row={i + 1} for the second; last_row={end} reads them "
+                "as one.",
                 {
                     "The first table": {"last_row": last},
                     "The second table": {"header_row": i + 1},
@@ -64,41 +87,41 @@ def _refuse_second_table(rows: RowCounts, wordy: list[int]) -> None:
             )
 
 
-def _notes(rows: RowCounts) -> list[int]:
+def _notes(rows: Rows, used: Array) -> list[Row]:
     """The notes at the end, up to the first row that may be data. Ask if they hold many numbers."""
-    used = np.flatnonzero(rows.filled)
-    last_full = np.flatnonzero(rows.is_full).max(initial=used[0])
-    gap = last_full + np.append(rows.filled[last_full:], 0).argmin()
-    wordiest = max(2, *(len(rows.label(i).split()) for i in used[: min(50, len(used) // 2 + 1)]))
-    notes: list[int] = []
+    full = next((i for i in used[:-2000:-1] if rows.is_full(rows[i])), used[-2000:][0])
+    below = used[used.searchsorted(full) :]
+    gap = below[np.append(np.diff(below), 2) > 1][0]
+    wordiest = max(2, *(len(row.label.split()) for row in rows.head[: len(used) // 2 + 1][:50]))
+    notes: list[Row] = []
     is_sure = False
-    for i in map(int, used[:0:-1]):
-        if _is_note(rows, i, is_apart=i > gap, is_sentence=len(rows.label(i).split()) > wordiest):
+    for row in (rows[i] for i in used[:0:-1]):
+        if _is_note(rows, row, row.index > gap, is_sentence=len(row.label.split()) > wordiest):
             is_sure = True
-        elif not rows.is_heading(i):  # A lone word is a note only among notes.
+        elif not rows.is_heading(row):  # A lone word is a note only among notes.
             break
-        notes.append(i)
-    if np.count_nonzero(rows.numbers[notes]) > min(len(used) - len(notes), 12):
-        before, end = notes[-1], notes[0] + 1
+        notes.append(row)
+    if sum(rows.count(row, NUMBER) > 0 for row in notes) > min(len(used) - len(notes), 12):
+        before, end = notes[-1].index, notes[0].index + 1
         raise AmbiguousFile(
-            f"It is not clear whether the table ends before row {before + 1} "
-            f"({rows.grid.line(before)}). Pass last_row={before} if so, or else last_row={end}.",
+            f"It is not clear whether the table ends before row {notes[-1]}. Pass "
+            f"last_row={before} if so, or else last_row={end}.",
             {"The table ends there": {"last_row": before}, "It goes on": {"last_row": end}},
         )
     return notes[::-1] if is_sure else []
 
 
-def _is_note(rows: RowCounts, i: int, is_apart: bool, is_sentence: bool) -> bool:
+def _is_note(rows: Rows, row: Row, is_apart: bool, is_sentence: bool) -> bool:
     """Whether a row is marked as a note or, not being a full row, stands apart or is a sentence."""
-    numbers, words, filled = rows.numbers[i], rows.words[i], rows.filled[i]
-    if rows.kinds[i][rows.kinds[i] != BLANK][0] != WORD:
+    numbers, words, filled = rows.count(row, NUMBER), rows.count(row, WORD), row.filled
+    if row.kinds[row.places[0]] != WORD:
         return bool(is_apart and words and filled == 2)  # A numbered footnote.
-    if rows.is_remark(i) or _NOTE.match(rows.label(i)):
-        return not (rows.is_full[i] and numbers > 1)
-    if rows.is_full[i] or (rows.is_unsplit(i) and not is_apart):
+    if rows.is_remark(row) or _NOTE.match(row.label):
+        return not (rows.is_full(row) and numbers > 1)
+    if rows.is_full(row) or (row.is_unsplit and not is_apart):
         return False
     if filled == 1:
-        return bool(is_apart or is_sentence or words or rows.grid.lengths[i] < rows.usual)
+        return bool(is_apart or is_sentence or words or len(row.cells) < rows.usual)
     if is_apart:
         return bool(words or 2 * filled <= rows.usual)
     return bool(words and not numbers and (is_sentence or words == filled))

@@ -1,10 +1,13 @@
-"""A file's cells, column by column: which are numbers, words, missing or blank."""
+"""What a cell is: a number, a word, missing or blank.
+
+A million prices have only a few shapes, such as $1,111.11, so each shape is judged once.
+"""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,9 +15,10 @@ import pandas as pd
 from ols_widgets.core.arrays import Array
 from ols_widgets.files.numerals import Numeral, numeral
 from ols_widgets.files.options import Options
-from ols_widgets.names import listing, tidy
+from ols_widgets.names import tidy
 
 BLANK, MISSING, NUMBER, WORD = range(4)
+LONGEST = 64  # A cell of so many bytes is no number.
 
 # Missing in any column. Among numbers more marks are safe: "None" and "ND" can be categories.
 MARKS = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", ".", "..", "?", "-"}
@@ -23,163 +27,141 @@ _MARK_AMONG_NUMBERS = re.compile(
     r"|#(n/?[adv]|(div/\d|value|ref|num|name|null)[!?])|[$€£]? *[-.–—−…?*:_]+ *€?",
     re.IGNORECASE,
 )
-_DIGIT = re.compile(r"\d")
 _BLANK_OR_RULED = re.compile(r"|```.*|(?=.*[-=_─]{3})[-=_─+|: ]+")
 # A shape has 1 for every digit, but keeps the 0 of 0,125, which cannot be a group of thousands.
 _LONE_ZERO = re.compile(rb"0(?<!\d0)(?=[.,])")
 _SHAPE = bytes.maketrans(b"0123456789\xff", b"11111111110")
 
 
-@dataclass(frozen=True)
+class Alike(NamedTuple):
+    """Cells of one shape: their kind, how they write a number, their rows, and their UTF-8."""
+
+    kind: int
+    number: Numeral | None
+    rows: Array
+    cells: Array
+
+    @property
+    def text(self) -> str:
+        """The first of them, for a message."""
+        return " ".join(tidy(self.cells[0].decode()).split())
+
+
+@dataclass
 class Column:
-    """The kind of each cell, and its value if it is a number.
+    """The value of each number and NaN elsewhere, with the cells that came as text in `groups`.
 
-    The cells in the rows `at` came as text. Each has a code, which is its place among the `shapes`
-    (the texts that differ in more than their digits) and among their `numerals`.
+    `mark` is the decimal mark with which pandas parsed the others, if it may have met one, and
+    `samples` shows how the first of those are written.
     """
 
-    kinds: Array
     values: Array
-    at: Array
-    cells: Array
-    codes: Array
-    shapes: list[str]
-    numerals: list[Numeral | None]
+    groups: list[Alike] = field(default_factory=list)
+    mark: str = ""
+    samples: dict[Numeral, str] = field(default_factory=dict)
 
-    @cached_property
-    def is_numeric(self) -> bool:
-        return bool(np.count_nonzero(self.kinds == NUMBER) >= np.count_nonzero(self.kinds == WORD))
-
-    def take(self, rows: Array) -> "Column":
+    def __getitem__(self, rows: slice | Array) -> "Column":
         """The column in these rows, which ascend."""
-        if rows[-1] - rows[0] < len(rows):  # Without gaps, nothing need be copied.
-            at = self.at - rows[0]
-            return self._part(
-                slice(rows[0], rows[-1] + 1), at, slice(*at.searchsorted([0, len(rows)]))
-            )
-        at = rows.searchsorted(self.at)
-        return self._part(rows, at, rows.take(at, mode="clip") == self.at)
+        places = np.full(len(self.values) if self.groups else 0, -1)
+        if self.groups:
+            places[rows] = np.arange(len(places[rows]))
+        groups = [
+            group._replace(rows=places[group.rows][kept], cells=group.cells[kept])
+            for group in self.groups
+            if (kept := places[group.rows] >= 0).any()
+        ]
+        return Column(self.values[rows], groups, self.mark)
 
-    def _part(self, rows: slice | Array, at: Array, kept: slice | Array) -> "Column":
-        texts = at[kept], self.cells[kept], self.codes[kept]
-        return Column(self.kinds[rows], self.values[rows], *texts, self.shapes, self.numerals)
+    @property
+    def written(self) -> dict[Numeral, str]:
+        """The ways in which its numbers are written, each with its first cell."""
+        written = dict(self.samples)
+        for group in self.groups:
+            if group.number and group.number not in written:
+                written[group.number] = group.text
+        return written
 
-    @cached_property
-    def written(self) -> list[Numeral]:
-        """The ways in which its numbers are written."""
-        codes = np.flatnonzero(np.bincount(self.codes[self.kinds[self.at] == NUMBER]))
-        return [number for code in codes if (number := self.numerals[code])]
+    def numbers(self, test: Callable[[Numeral], object]) -> list[Alike]:
+        """The groups of numbers that are written in a certain way."""
+        return [group for group in self.groups if group.number and test(group.number)]
 
-    def rows(self, test: Callable[[Numeral], object]) -> Array:
-        """The rows of the numbers that are written in a certain way."""
-        passes = np.array([bool(number and test(number)) for number in self.numerals], bool)
-        rows = self.at[passes[self.codes]]
-        return rows[self.kinds[rows] == NUMBER]
+    @property
+    def words(self) -> list[Alike]:
+        return [group for group in self.groups if group.kind == WORD]
 
-    def text(self, row: int) -> str:
-        i = self.at.searchsorted(row)
-        if i < len(self.at) and self.at[i] == row:
-            return " ".join(tidy(self.cells[i]).split())
-        return f"{self.values[row]:.15g}" if self.kinds[row] else ""
-
-
-class Texts(NamedTuple):
-    """Some of a column's cells, with the fields that `Column` describes."""
-
-    at: Array
-    cells: Array
-    codes: Array
-    shapes: list[str]
+    @property
+    def is_numeric(self) -> bool:
+        return not self.words or bool(np.sum(~np.isnan(self.values)) >= len(rows_of(self.words)))
 
 
-def read_texts(values: Array, at: Array, cells: Array, options: Options) -> Texts:
-    """Put the numbers among some cells in the rows `at` of `values`.
-
-    A million prices have only a few shapes, so each shape is judged once.
-    """
-    raw = "\0".join(cells.tolist()).encode(errors="replace")
-    shaped = _LONE_ZERO.sub(b"\xff", raw).translate(_SHAPE).split(b"\0")
-    codes, distinct = pd.factorize(np.fromiter(shaped, object, len(cells)))
-    shapes = [_without_flag(shape.decode(), options.flags) for shape in distinct]
-    values[at] = np.nan
-    for code, shape in enumerate(shapes):
-        if number := _numeral(shape):
-            alike = np.flatnonzero(codes == code)
-            values[at[alike]] = number.values(cells[alike].tolist())
-    return Texts(at, cells, codes, shapes)
+def rows_of(groups: Iterable[Alike]) -> Array:
+    return np.concatenate([np.arange(0), *(group.rows for group in groups)])
 
 
-def join_texts(values: Array, parts: list[Texts], options: Options) -> Column:
-    """A column from its numbers, and the texts that were read into them."""
-    known: dict[str, int] = {}
-    recoded = [
-        np.array([known.setdefault(s, len(known)) for s in p.shapes], int)[p.codes] for p in parts
-    ]
-    at, cells = np.concatenate([p.at for p in parts]), np.concatenate([p.cells for p in parts])
-    codes, numerals = np.concatenate(recoded), list(map(_numeral, known))
-    kinds = ~np.isnan(values) * np.int8(NUMBER)
-    kinds[at] = np.array(list(map(_kind, known, numerals)), np.int8)[codes]
-    if options.missing:
-        named = at[[tidy(cell) in options.missing for cell in cells]]
-        kinds[named], values[named] = MISSING, np.nan
-    return Column(kinds, values, at, cells, codes, list(known), numerals)
+def joined(parts: Sequence[Any]) -> Column | Array:
+    """One column, or one array of text, from its parts."""
+    if not isinstance(parts[0], Column):
+        return np.concatenate(parts)
+    groups, n = [], 0
+    for part in parts:
+        groups += [group._replace(rows=group.rows + n) for group in part.groups]
+        n += len(part.values)
+    values = np.concatenate([part.values for part in parts], dtype=float)
+    return Column(values, groups, max(part.mark for part in parts))
 
 
 def make_column(values: Array, at: Array, cells: Array, options: Options) -> Column:
-    return join_texts(values, [read_texts(values, at, cells, options)], options)
+    """A column from its `values`, and the cells in its rows `at`, which are text or UTF-8."""
+    if cells.dtype.kind != "S":
+        cells = np.array([cell.strip().encode(errors="replace") for cell in cells.tolist()], object)
+    values[at], groups = np.nan, []
+    if options.missing:
+        kept = [tidy(cell.decode()) not in options.missing for cell in cells.tolist()]
+        at, cells = at[kept], cells[kept]
+    for shape, alike in _by_shape(cells.astype(f"S{LONGEST}", copy=False)) if len(at) else ():
+        kind, number = _judged(shape, options.flags)
+        texts = cells[alike] if kind == WORD else cells[alike].astype(f"S{len(shape)}")
+        groups.append(Alike(kind, number, at[alike], texts))
+        if number:
+            values[at[alike]] = number.values(texts)
+    return Column(values, groups)
 
 
-def _numeral(shape: str) -> Numeral | None:
-    return numeral(shape) if _DIGIT.search(shape) else None
+def _by_shape(cells: Array) -> list[tuple[bytes, Array]]:
+    """Each shape and the places of its cells. Eight bytes at a time are compared as one integer."""
+    size = f"S{np.strings.str_len(cells).max() // 8 * 8 + 8}"
+    shapes = np.frombuffer(_shaped(cells.astype(size).tobytes()), size)
+    codes = np.zeros(len(cells), int)
+    for eight in shapes.view(np.int64).reshape(len(cells), -1).T:
+        codes = pd.factorize(codes * len(cells) + pd.factorize(eight)[0])[0]
+    places = np.split(codes.argsort(kind="stable"), np.bincount(codes).cumsum()[:-1])
+    return [(bytes(shapes[alike[0]]), alike) for alike in places]
 
 
-def _without_flag(shape: str, flags: tuple[str, ...]) -> str:
-    for flag in flags:
-        bare = shape.rstrip().removesuffix(flag)
-        if numeral(bare) or _MARK_AMONG_NUMBERS.fullmatch(bare.strip()):
-            return bare
-    return shape
+def judge(cells: list[str], options: Options) -> list[tuple[int, Numeral | None]]:
+    """The kind of each of a few cells, and how it writes its number."""
+    known = ["NA" if tidy(c) in options.missing else c for c in cells] if options.missing else cells
+    shapes = _shaped("\0".join(known).encode(errors="replace")).split(b"\0")
+    return [_judged(shape.strip()[:LONGEST], options.flags) for shape in shapes[: len(cells)]]
 
 
-def _kind(shape: str, number: Numeral | None) -> int:
-    if number:
-        return NUMBER
-    if _BLANK_OR_RULED.fullmatch(shape := tidy(shape)):
-        return BLANK
-    return MISSING if _MARK_AMONG_NUMBERS.fullmatch(shape) else WORD
+def _shaped(raw: bytes) -> bytes:
+    return _LONE_ZERO.sub(b"\xff", raw).translate(_SHAPE)
 
 
-def proven_marks(columns: Iterable[Column]) -> set[str]:
-    """The decimal marks that some number in these columns must have."""
-    written = [number for column in columns if column.is_numeric for number in column.written]
-    return {number.mark for number in written if number.mark and not number.doubtful}
+@lru_cache(4096)
+def _judged(shape: bytes, flags: tuple[str, ...]) -> tuple[int, Numeral | None]:
+    text = shape.decode(errors="ignore")
+    for bare in (text, *(text.rstrip().removesuffix(flag) for flag in flags)):
+        if _BLANK_OR_RULED.fullmatch(tidy(bare)):
+            return BLANK, None
+        if len(shape) < LONGEST and (number := numeral(bare)):
+            return NUMBER, number
+        if len(shape) < LONGEST and _MARK_AMONG_NUMBERS.fullmatch(tidy(bare)):
+            return MISSING, None
+    return WORD, None
 
 
-class Grid:
-    """The columns of a sheet or a text file, and the number of cells in each row.
-
-    `parsed` holds the decimal mark of the columns in which pandas may have met one.
-    """
-
-    separator = ""
-    quotes_labels = False
-
-    def __init__(self, columns: list[Column], lengths: Array, parsed: dict[int, str]) -> None:
-        self.columns, self.lengths, self.parsed = columns, lengths, parsed
-        self.kinds = np.array([column.kinds for column in columns]).T
-
-    def as_written(self, places: list[int]) -> dict[int, Column]:
-        """These columns, with the text of every cell that has one."""
-        return {j: self.columns[j] for j in places}
-
-    def texts(self, row: int) -> list[str]:
-        return [column.text(row) for column in self.columns]
-
-    def line(self, row: int) -> str:
-        """The start of a row, for a message."""
-        text = " ".join(filter(None, self.texts(row)))
-        return text if len(text) <= 50 else text[:49] + "…"
-
-
-def row_numbers(rows: Array | list[int]) -> str:
-    return f"Row{'s' * (len(rows) > 1)} {listing((np.array(rows) + 1).tolist(), 5)}"
+def proven_marks(numbers: Iterable[Numeral]) -> set[str]:
+    """The decimal marks that some of these numbers must have."""
+    return {number.mark for number in numbers if number.mark and not number.doubtful}

@@ -1,128 +1,120 @@
-"""What a column of cells comes to: its unit and its type."""
+"""What each column comes to: text, or numbers with one decimal mark and one unit."""
 
 import re
+from collections import Counter
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.errors import AmbiguousFile
-from ols_widgets.files.cells import MARKS, NUMBER, WORD, Column, Grid, proven_marks
-from ols_widgets.files.decimals import unsettled, with_one_mark
+from ols_widgets.files.cells import NUMBER, WORD, Column, judge, make_column, proven_marks, rows_of
+from ols_widgets.files.decimals import settle_mark, unsettled
+from ols_widgets.files.numerals import Numeral
 from ols_widgets.files.options import Findings, Options
+from ols_widgets.files.rows import Body, Plan, Row, Rows
 from ols_widgets.names import tidy
 
-_TRUTH = {"true": True, "false": False}
 _NOUGHT = re.compile(r"none|nil|[$€£][-–—]|[-–—][$€£]", re.IGNORECASE)
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( [\d:.]+)?")
 
 
-def settled_columns(
-    grid: Grid, rows: Array, names: dict[int, str], options: Options, findings: Findings
-) -> list[Column]:
-    """The table's columns, in which each number has one reading and each word its text."""
-    columns = {j: grid.columns[j].take(rows) for j in names}
-    words = [j for j, c in columns.items() if not c.is_numeric and len(c.at) < len(rows)]
-    again = grid.as_written(sorted({*words, *unsettled(grid, columns, options.decimal)}))
-    columns |= {j: column.take(rows) for j, column in again.items()}
-    marks = proven_marks(columns.values())
-    for j, column in columns.items():
-        if column.is_numeric:
-            column = with_one_mark(names[j], column, marks, grid.separator, options, findings)
-            column = _with_one_unit(names[j], column, options, findings)
-            columns[j] = _with_zeros(names[j], column, options, findings)
-    return list(columns.values())
+def first_plan(rows: Rows, width: int) -> Plan:
+    """How to parse the body, going by its first rows. A wrong guess costs only time."""
+    written = {j: _written(rows.head, j) for j in rows.numeric if j < width}
+    marks = proven_marks(number for numbers in written.values() for number in numbers)
+    has_commas = (rows.options.decimal or "".join(marks)) == ","
+    mark = "," if has_commas and rows.grid.separator != "," else "."
+    dressed = [j for j in written if any(n.unit or n.mark not in ("", mark) for n in written[j])]
+    return Plan(rows.start, width, mark, [j for j in rows.wordy if j < width], dressed)
 
 
-def _with_one_unit(name: str, column: Column, options: Options, findings: Findings) -> Column:
+def _written(rows: list[Row], j: int) -> dict[Numeral, str]:
+    """The ways in which some rows write the numbers of a column, each with its first cell."""
+    written: dict[Numeral, str] = {}
+    for row in rows:
+        if j < len(row.cells) and (number := row.numerals[j]) and number not in written:
+            written[number] = row.cells[j].strip()
+    return written
+
+
+def converted(
+    rows: Rows, plan: Plan, body: Body, names: dict[int, str], findings: Findings
+) -> list[Array]:
+    """The cells of the named columns. Any that the plan misjudged is parsed again."""
+    columns = {j: _as_numbers(body.columns[j], rows.options) for j in names}
+    numbers = {j: c for j, c in columns.items() if c and c.is_numeric}
+    early = set(body.rows[: len(rows.head)].tolist())
+    head = [row for row in rows.head if row.index in early]
+    for j, column in numbers.items():
+        column.samples = _written(head, j) if column.mark else {}
+    texts = {*plan.texts, *(names.keys() - numbers.keys())}
+    dressed = unsettled(numbers, rows.options.decimal, rows.grid.separator)
+    if dressed or len(texts) > len(plan.texts):
+        plan = replace(plan, texts=texts, dressed=[*plan.dressed, *dressed])
+        body = rows.grid.body(plan).take(body.rows)
+        numbers |= {j: body.columns[j] for j in dressed}
+    marks = proven_marks(number for column in numbers.values() for number in column.written)
+    for j, column in numbers.items():
+        settle_mark(names[j], column, marks, rows.grid.separator, rows.options, findings)
+        _settle_unit(names[j], column, rows.options, findings)
+        _settle_zeros(names[j], column, findings)
+    return [_with_strays(numbers[j]) if j in numbers else body.columns[j] for j in names]
+
+
+def _as_numbers(cells: Column | Array, options: Options) -> Column | None:
+    """A column read as numbers, unless cells from all over it are mostly words and no numbers."""
+    if isinstance(cells, Column):
+        return cells
+    sample = np.random.default_rng(0).choice(cells, min(len(cells), 300), replace=False)
+    kinds = [kind for kind, _ in judge(sample.tolist(), options)]
+    if NUMBER not in kinds and 2 * kinds.count(WORD) > len(kinds):
+        return None
+    return make_column(np.empty(len(cells)), np.arange(len(cells)), cells, options)
+
+
+def _settle_unit(name: str, column: Column, options: Options, findings: Findings) -> None:
     """Leave numbers in a second currency unread, and put percentages on one scale."""
-    units = {number.unit for number in column.written if number.unit}
-    if not units:
-        return column
-    unit = min(units)
-    if len(units) > 1:
-        unit = max(sorted(units), key=lambda unit: len(column.rows(lambda n: n.unit == unit)))
-        others = column.rows(lambda number: number.unit not in ("", unit))
-        column = replace(column, kinds=column.kinds.copy(), values=column.values.copy())
-        column.kinds[others], column.values[others] = WORD, np.nan
+    counts: Counter[str] = Counter()
+    for _, number, rows, _ in column.groups:
+        counts.update({number.unit: len(rows)} if number and number.unit else {})
+    unit = max(sorted(counts), key=counts.__getitem__, default="")
+    for k, group in enumerate(column.groups):
+        if group.number and group.number.unit not in ("", unit):
+            column.groups[k] = group._replace(kind=WORD, number=None)
     if unit != "%":
-        return column
-    signed, values = column.rows(lambda number: number.unit), column.values.copy()
-    bare, text, value = abs(np.delete(values, signed)), column.text(signed[0]), values[signed[0]]
+        return
+    groups = column.numbers(lambda number: number.unit)
+    signed, text, first = rows_of(groups), groups[0].text, groups[0].rows[0]
+    bare = abs(np.delete(column.values, signed))
     if not options.percent and ((bare > 0) & (bare <= 1)).any():
-        fraction, number = f"{value / 100:.9g}", f"{value:.9g}"
+        fraction, whole = f"{column.values[first] / 100:.9g}", f"{column.values[first]:.9g}"
         raise AmbiguousFile(
             f"Column {name!r} has {text!r} beside numbers without a % sign. Pass "
-            f'percent="fraction" to read it as {fraction}, or percent="number" for {number}.',
+            f'percent="fraction" to read it as {fraction}, or percent="number" for {whole}.',
             {
                 f"{text} is {fraction}": {"percent": "fraction"},
-                f"{text} is {number}": {"percent": "number"},
+                f"{text} is {whole}": {"percent": "number"},
             },
         )
-    values[signed] /= 100 if options.percent == "fraction" else 1
-    findings.caution(f"{text} in {name} is read as {values[signed[0]]:.9g}.", name)
-    return replace(column, values=values)
+    column.values[signed] /= 100 if options.percent == "fraction" else 1
+    findings.caution(f"{text} in {name} is read as {column.values[first]:.9g}.", name)
 
 
-def _with_zeros(name: str, column: Column, options: Options, findings: Findings) -> Column:
+def _settle_zeros(name: str, column: Column, findings: Findings) -> None:
     """Accountants write zero as "$ -". A word such as "None" stays missing, and the fit says so."""
-    for code, shape in enumerate(column.shapes):
-        word = "".join(shape.split())
-        if not _NOUGHT.fullmatch(word) or tidy(shape) in options.missing:
-            continue
-        if not len(rows := column.at[column.codes == code]):
+    for group in column.groups:
+        if not _NOUGHT.fullmatch(word := group.text.replace(" ", "")):
             continue
         if word.isalpha():
             findings.caution(f"{word} in {name} is read as missing, and not as 0.", name)
         else:
-            column = replace(column, kinds=column.kinds.copy(), values=column.values.copy())
-            column.kinds[rows], column.values[rows] = NUMBER, 0.0
-            findings.caution(f"{column.text(rows[0])} in {name} is read as 0.", name)
-    return column
+            column.values[group.rows] = 0
+            findings.caution(f"{group.text} in {name} is read as 0.", name)
 
 
-def as_array(
-    name: str, column: Column, has_dates: bool, options: Options, findings: Findings
-) -> Any:
-    """Numbers, perhaps with stray cells kept among them; or text, dates, or true and false."""
-    if not column.is_numeric:
-        return _words(name, column, has_dates, options, findings)
-    strays = column.kinds[column.at] == WORD
-    if not strays.any():
-        return column.values
-    cells = column.values.astype(object)
-    cells[column.at[strays]] = list(map(tidy, column.cells[strays]))
+def _with_strays(column: Column) -> Array:
+    """The numbers, with any stray words kept among them."""
+    cells = column.values.astype(object) if column.words else column.values
+    for group in column.words:
+        cells[group.rows] = [tidy(cell.decode()) for cell in group.cells.tolist()]
     return cells
-
-
-def _words(name: str, column: Column, has_dates: bool, options: Options, findings: Findings) -> Any:
-    codes, distinct = pd.factorize(column.cells)
-    texts, kinds = np.array(list(map(tidy, distinct)), object), np.empty(len(distinct), np.int8)
-    kinds[codes] = column.kinds[column.at]
-    words, is_pure = texts[kinds == WORD], NUMBER not in column.kinds
-    marks = _missing_marks(words, options)
-    for mark in sorted((MARKS - marks).intersection(texts)):
-        advice = f"If it means missing, pass missing=[{mark!r}] to ols.read."
-        findings.caution(f"{mark} in {name} is read as a code like the others. {advice}", name)
-    texts[[text in marks for text in texts]] = np.nan
-    cells = np.full(len(column.kinds), np.nan, object)
-    cells[column.kinds == NUMBER] = column.values[column.kinds == NUMBER]  # A workbook's.
-    cells[column.at] = texts[codes]
-    if is_pure and all(word.lower() in _TRUTH for word in words):
-        truths = pd.array([_TRUTH.get(str(cell).lower()) for cell in cells], "boolean")
-        return truths if truths.isna().any() else truths.to_numpy(bool)
-    if is_pure and has_dates and all(map(_ISO_DATE.fullmatch, words)):
-        return pd.to_datetime(cells, format="ISO8601", errors="coerce")
-    return cells
-
-
-def _missing_marks(words: Array, options: Options) -> set[str]:
-    """The marks for a missing value among these words. NA beside EU is a code, as is - beside +."""
-    marks = set(MARKS)
-    if all(len(word) == 2 and word.isupper() for word in words):
-        marks.remove("NA")
-    if "+" in words:
-        marks.remove("-")
-    return marks.union(options.missing)

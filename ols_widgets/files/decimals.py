@@ -1,44 +1,46 @@
 """Which mark is the decimal one, in numbers such as 1,234 that have two readings."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ols_widgets.errors import AmbiguousFile
-from ols_widgets.files.cells import Column, Grid, proven_marks
+from ols_widgets.files.cells import Column, proven_marks, rows_of
+from ols_widgets.files.numerals import value_of
 from ols_widgets.files.options import Findings, Options
 
 _POINT_UNITS = ("$", "£", "¥", "₹")
 
 
-def unsettled(grid: Grid, columns: dict[int, Column], decimal: str | None) -> list[int]:
-    """The columns in which the cells that are still text do not bear out pandas' decimal mark."""
-    marks = {decimal} if decimal else proven_marks(columns.values())
-    styles = {(n.mark, n.unit) for column in columns.values() for n in column.written if n.mark}
-    if not marks and styles == {(".", "")} and grid.separator != ";":
+def unsettled(columns: dict[int, Column], decimal: str | None, separator: str) -> list[int]:
+    """The columns in which the cells seen as text do not bear out pandas' decimal mark."""
+    written = [number for column in columns.values() for number in column.written]
+    marks = {decimal} if decimal else proven_marks(written)
+    if (
+        not marks
+        and {(n.mark, n.unit) for n in written if n.mark} == {(".", "")}
+        and separator != ";"
+    ):
         marks = {"."}  # Nothing but plain thousandths.
     places = []
-    for j in columns.keys() & grid.parsed:
-        own = proven_marks([columns[j]])
-        if (own or marks) != {grid.parsed[j]} or (not own and _has_hundreds(columns[j])):
+    for j, column in columns.items():
+        own = proven_marks(column.written)
+        if column.mark and ((own or marks) != {column.mark} or (not own and _has_hundreds(column))):
             places.append(j)
     return places
 
 
-def with_one_mark(
+def settle_mark(
     name: str, column: Column, marks: set[str], separator: str, options: Options, findings: Findings
-) -> Column:
+) -> None:
     """Settle the mark by the user's word, the column, the rest of the file, or else custom."""
-    own = proven_marks([column])
+    own, written = proven_marks(column.written), column.written
     if len(own | {options.decimal} - {None}) > 1:
-        odd = column.rows(lambda n: not n.doubtful and n.mark not in ("", options.decimal or "."))
-        text, value = column.text(odd[0]), column.values[odd[0]]
-        findings.caution(f"{text} in {name} is read as {value:.9g}.", name)
-    doubtful = column.rows(lambda number: number.doubtful)
-    if not len(doubtful):
-        return column
-    text, value = column.text(doubtful[0]), column.values[doubtful[0]]
-    readings = {mark: f"{value if mark in text else value * 1000:.9g}" for mark in ".,"}
+        odd = next(written[n] for n in written if proven_marks([n]) - {options.decimal or "."})
+        findings.caution(f"{odd} in {name} is read as {value_of(odd):.9g}.", name)
+    doubtful = [written[number] for number in written if number.doubtful]
+    if not doubtful:
+        return
+    text = doubtful[0]
+    readings = {mark: f"{value_of(text) * (1 if mark in text else 1000):.9g}" for mark in ".,"}
     proven = {options.decimal} if options.decimal else own or marks
     possible = proven or _customary(column, separator)
     if len(possible) != 1:
@@ -52,10 +54,8 @@ def with_one_mark(
     if not proven or (is_borrowed and mark in text and _may_be_thousands(column)):
         advice = f'For {readings[other]}, pass decimal="{other}" to ols.read.'
         findings.caution(f"{text} in {name} is read as {readings[mark]}. {advice}", name)
-    grouped = column.rows(lambda number: number.doubtful and number.mark != mark)
-    values = column.values.copy() if len(grouped) else column.values
-    values[grouped] = np.round(values[grouped] * 1000)
-    return replace(column, values=values)
+    grouped = rows_of(column.numbers(lambda number: number.doubtful and number.mark == other))
+    column.values[grouped] = np.round(column.values[grouped] * 1000)
 
 
 def _customary(column: Column, separator: str) -> set[str]:
@@ -76,7 +76,6 @@ def _may_be_thousands(column: Column) -> bool:
 
 def _has_hundreds(column: Column) -> bool:
     """Whether numbers with a mark stand beside three bare digits, as 1,250 does beside 950."""
-    marked = column.rows(lambda number: number.mark)
-    sizes = abs(np.delete(column.values, marked))
-    has_marks = len(marked) or (sizes > np.floor(sizes)).any()
+    sizes = abs(np.delete(column.values, rows_of(column.numbers(lambda number: number.mark))))
+    has_marks = any(number.mark for number in column.written) or (sizes > np.floor(sizes)).any()
     return bool(has_marks and ((sizes >= 100) & (sizes < 1000) & (sizes == np.floor(sizes))).any())

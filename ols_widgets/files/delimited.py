@@ -1,4 +1,4 @@
-"""Text with a separator between its cells, parsed by pandas a piece at a time.
+"""Text with a separator between its cells, parsed by pandas in pieces, side by side.
 
 In pieces, a word among a million numbers turns only its neighbours into text.
 """
@@ -6,8 +6,10 @@ In pieces, a word among a million numbers turns only its neighbours into text.
 import csv
 import io
 import os
+import re
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise, zip_longest
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,136 +17,172 @@ import pandas as pd
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.errors import DataError
-from ols_widgets.files.cells import (
-    MARKS,
-    NUMBER,
-    Column,
-    Grid,
-    Texts,
-    join_texts,
-    make_column,
-    proven_marks,
-    read_texts,
-)
-from ols_widgets.files.lines import measure
+from ols_widgets.files.cells import LONGEST, MARKS, Column, joined, make_column
+from ols_widgets.files.numerals import numeral
 from ols_widgets.files.options import Options, check_cells
-from ols_widgets.names import tidy
+from ols_widgets.files.rows import Body, Grid, Plan
 
-EDGE_ROWS = 50  # So many stay text at each end, where they show the header and the decimal mark.
-PIECE_ROWS = 2000
-PIECE_CELLS = 400_000
+PIECE_BYTES = 2_500_000
+TAIL_BYTES = 2000  # The end is a piece of its own, so that notes there slow nothing else.
+_THREADS = min(os.cpu_count() or 1, 4)
+_LINE = re.compile(rb"[^\r\n]*(\r\n?|\n)")
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
+# From pandas 3.1 on, every float is the nearest to its digits without asking.
+_EXACT: dict[str, Any] = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
+
+
+class OpenQuote(DataError):
+    """A quote runs on to the end, or over lines that look like rows of the table."""
+
+    def __init__(self, row: int) -> None:
+        super().__init__(f"A quote that opens in row {row + 1} is not closed. Close or remove it.")
 
 
 class Delimited(Grid):
-    """The cells of UTF-8 text in which every line ends in a line feed."""
+    """UTF-8 text that ends in a line end. `starts` has the first byte of each row met so far."""
 
     def __init__(self, raw: bytes, delimiter: str, quote: str, options: Options) -> None:
-        self.raw, self.options = raw, options
-        self.style: dict[str, Any] = {"delimiter": delimiter, "quotechar": quote}
-        self.starts, lengths = measure(raw, delimiter, quote)
-        self.lengths = lengths[: options.last_row or None]
-        n, width = len(self.lengths), self.lengths.max()
-        check_cells(n, width)
-        top, bottom = np.arange(min(EDGE_ROWS, n)), np.arange(max(EDGE_ROWS, n - EDGE_ROWS), n)
-        self.values, self.parsed = np.empty((width, n)), {}
-        self.values[:, top] = self.values[:, bottom] = np.nan
-        head = self._read(self._texts(top))
-        sample = [join_texts(self.values[j, top], [head[j]], options) for j in head]
-        self.mark = options.decimal or ("," if proven_marks(sample) == {","} else ".")
-        self.wordy = {j for j, column in enumerate(sample) if _is_wordy(column, self.mark)}
+        self.raw, self.delimiter, self.quote, self.options = raw, delimiter, quote, options
+        self.starts = np.array([0])
 
-        cuts = range(len(top), n - len(bottom), max(PIECE_ROWS, PIECE_CELLS // width))
-        self.pieces = [np.arange(*ends) for ends in pairwise([*cuts, cuts.stop])]
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-            parts = [head, *pool.map(self._piece, self.pieces), self._read(self._texts(bottom))]
-        super().__init__([self._joined(j, parts) for j in range(width)], self.lengths, self.parsed)
-
-    def as_written(self, places: list[int]) -> dict[int, Column]:
-        n, columns = len(self.lengths), {}
-        pieces = [(rows, self._as_text(rows, places)) for rows in self.pieces]
-        for j in places:
-            cells = np.full(n, "", object)
-            for rows, texts in pieces:
-                cells[rows] = texts.get(j, "")
-            cells[self.columns[j].at] = self.columns[j].cells
-            columns[j] = make_column(np.empty(n), np.arange(n), cells, self.options)
-        return columns
-
-    def texts(self, row: int) -> list[str]:
-        cells = [" ".join(tidy(cell).split()) for cell in self._rows([row])[0]]
-        return cells + [""] * (len(self.columns) - len(cells))
-
-    def _piece(self, rows: Array) -> dict[int, Texts]:
-        """Put the columns of plain numbers in `values`, and return the other cells as text."""
-        lengths, values = self.lengths[rows], self.values[:, rows[0] : rows[-1] + 1]
-        marks = {j: () if j in self.wordy else MARKS for j in range(lengths.max())}
-        frame = self._parse(
-            rows,
-            decimal=self.mark,
-            dtype=dict.fromkeys(self.wordy, object),
-            na_values=marks if self.wordy else MARKS,
-        )
-        has_mark = self.raw.find(self.mark.encode(), *self._span(rows)) >= 0
-        values[:] = np.nan
-        words, others = {}, []
-        for j, cells in enumerate(frame):
-            if j in self.wordy:
-                words[j] = cells
-            elif cells.dtype.kind not in "fi" or np.isinf(cells).any():
-                others.append(j)
-            else:
-                values[j] = cells
-                if has_mark and cells.dtype.kind == "f":
-                    self.parsed[j] = self.mark
-        words |= self._as_text(rows, others)
-        # pandas cannot tell NA from nothing, which matters in a row that is long or has no numbers.
-        is_odd = np.isnan(values).all(0) | (lengths > np.quantile(lengths, 0.9))
-        odd = self._texts(rows[is_odd]) if len(words) < len(frame) else {}
-        return self._read(odd | {j: (rows, cells) for j, cells in words.items()})
-
-    def _span(self, rows: Array) -> tuple[int, int]:
-        return self.starts[rows[0]], self.starts[rows[-1] + 1]
-
-    def _parse(self, rows: Array, **how: Any) -> list[Array]:
-        piece = self.raw[slice(*self._span(rows))]
-        frame = pd.read_csv(
-            io.BytesIO(piece),
-            names=range(self.lengths[rows].max()),
-            keep_default_na=False,
-            skip_blank_lines=False,
-            low_memory=False,
-            skipinitialspace=b" " in piece,  # It takes half as long again.
-            **(self.style | how),
-        )
-        return [cells.to_numpy() for _, cells in frame.items()]
-
-    def _as_text(self, rows: Array, places: list[int]) -> dict[int, Array]:
-        width = self.lengths[rows].max()
-        places = [j for j in places if j < width]
-        if not places or self.raw[slice(*self._span(rows))].isspace():
-            return {}
-        return dict(zip(places, self._parse(rows, usecols=places, dtype=object), strict=True))
-
-    def _rows(self, rows: Array | list[int]) -> list[list[str]]:
-        lines = (self.raw[self.starts[i] : self.starts[i + 1]].decode() for i in rows)
+    def cells(self, row: int) -> list[str] | None:
+        while row >= len(self.starts) - 1:
+            if self.starts[-1] == len(self.raw):
+                return None
+            self.starts = np.append(self.starts, self._end_of_next_row())
         try:
-            return list(csv.reader(lines, skipinitialspace=True, **self.style))
+            return next(self._rows([self.raw[self.starts[row] : self.starts[row + 1]].decode()]))
         except csv.Error as error:
             raise DataError(f"It is not a table ({error}). Save the data as CSV.") from None
 
-    def _texts(self, rows: Array) -> dict[int, tuple[Array, Array]]:
-        columns = zip_longest(*self._rows(rows), fillvalue="")
-        return {j: (rows, np.array(cells, object)) for j, cells in enumerate(columns)}
+    def _rows(self, lines: Iterable[str]) -> Any:
+        return csv.reader(
+            lines, delimiter=self.delimiter, quotechar=self.quote, skipinitialspace=True
+        )
 
-    def _read(self, texts: dict[int, tuple[Array, Array]]) -> dict[int, Texts]:
-        return {j: read_texts(self.values[j], *texts[j], self.options) for j in texts}
+    def _end_of_next_row(self) -> int:
+        """The first line end that is not between quotes."""
+        ends = []
 
-    def _joined(self, j: int, parts: list[dict[int, Texts]]) -> Column:
-        none = Texts(np.arange(0), np.array([], object), np.arange(0), [])
-        return join_texts(self.values[j], [part.get(j, none) for part in parts], self.options)
+        def lines() -> Iterator[str]:
+            for line in _LINE.finditer(self.raw, self.starts[-1]):
+                ends.append(line.end())
+                yield line[0].decode()
+            raise csv.Error
+
+        try:
+            next(self._rows(lines()))
+        except csv.Error:
+            raise OpenQuote(len(self.starts) - 1) from None
+        return ends[-1]
+
+    def body(self, plan: Plan) -> Body:
+        cuts, piece = self._cuts(plan), partial(self._piece, plan)
+        if (cuts[-1] - cuts[0]) * plan.width > 10**9:  # A smaller one is checked once it is read.
+            check_cells(self.raw.count(b"\n"), plan.width)
+        with ThreadPoolExecutor(_THREADS) as pool:
+            try:
+                parts = list(pool.map(piece, cuts[:-1], cuts[1:]))
+            except OpenQuote:  # A cut may have fallen inside a cell of several lines.
+                parts = [piece(cuts[0], cuts[-1])]
+            columns, lengths, ends = zip(*parts, strict=True)
+            self.starts = np.concatenate([self.starts[: plan.start + 1], *ends])
+            whole = list(pool.map(joined, zip(*columns, strict=True)))
+        return Body(whole, np.concatenate(lengths), np.arange(plan.start, len(self.starts) - 1))
+
+    def _cuts(self, plan: Plan) -> list[int]:
+        """The bytes at which pieces start, so that each thread has as much to do."""
+        first, end = self.starts[plan.start], len(self.raw)
+        size = PIECE_BYTES * max(plan.width // 100, 1)  # Each column of a piece has its own cost.
+        count = _THREADS * ((end - first) // (_THREADS * size) + 1)
+        places = np.linspace(first, end - TAIL_BYTES, count + 1, dtype=int)[1:]
+        lines = [_LINE.match(self.raw, at) for at in places if end - first > 10 * TAIL_BYTES]
+        return sorted({first, end, *(line.end() for line in lines if line)})
+
+    def _piece(self, plan: Plan, start: int, stop: int) -> tuple[list[Any], Array, Array]:
+        """The columns between two bytes, and each row's number of cells and last byte."""
+        # A row of zeros on top tells pandas how many columns there are.
+        zeros = self.delimiter.join("0" * plan.width).encode() + b"\n"
+        raw = zeros + memoryview(self.raw)[start:stop]
+        raw = _LONE_RETURN.sub(b"\n", raw) if b"\r" in raw else raw
+        types = dict.fromkeys(plan.dressed, f"S{LONGEST}") | dict.fromkeys(plan.texts, "O")
+        parsed = self._parse(raw, plan, types)
+        if odd := [j for j, cells in enumerate(parsed) if j not in plan.texts and _is_odd(cells)]:
+            parsed = self._parse(raw, plan, types | dict.fromkeys(odd, "O"))
+        mark = plan.mark if plan.mark.encode() in raw else ""
+        columns = [c if j in plan.texts else self._column(c, mark) for j, c in enumerate(parsed)]
+        lengths, ends = self._measured(raw, plan, parsed)
+        return columns, lengths, ends + stop - len(raw)
+
+    def _parse(self, raw: bytes, plan: Plan, types: dict[int, str]) -> list[Array]:
+        """The columns as pandas gives them. It fills short rows up, and cuts long ones."""
+        quote, marks = self.quote.encode(), list(MARKS)
+        by_column: Any = {j: [] if j in types else marks for j in range(plan.width)}
+        try:
+            frame = pd.read_csv(
+                io.BytesIO(raw),
+                delimiter=self.delimiter,
+                quotechar=self.quote,
+                decimal=plan.mark,
+                header=None,
+                usecols=range(plan.width),
+                dtype=types or None,
+                na_values=by_column if types else marks,
+                keep_default_na=False,
+                skip_blank_lines=False,
+                skipinitialspace=b" " in raw and quote in raw and b" " + quote in raw,  # Slow.
+                low_memory=False,
+                **_EXACT,
+            )
+        except pd.errors.ParserError as error:
+            raise OpenQuote(plan.start + int(re.findall(r"\d+", str(error))[-1]) - 1) from None
+        return [cells.to_numpy()[1:] for _, cells in frame.items()]
+
+    def _column(self, cells: Array, mark: str) -> Column:
+        if cells.dtype.kind in "fi":
+            return Column(cells, mark=mark if cells.dtype.kind == "f" else "")
+        return make_column(np.empty(len(cells)), np.arange(len(cells)), cells, self.options)
+
+    def _measured(self, raw: bytes, plan: Plan, parsed: list[Array]) -> tuple[Array, Array]:
+        """Each row's number of cells, from the separators that are in no cell, and its end."""
+        letters = np.frombuffer(raw, np.uint8)
+        ends = np.flatnonzero(letters == ord("\n"))
+        if len(ends) > len(parsed[0]) + 1:
+            ends = ends[self._last_lines(raw, plan)]
+        lengths = np.add.reduceat(letters == ord(self.delimiter), ends[:-1], dtype=np.int32) + 1
+        if self.quote.encode() in raw:
+            lengths -= sum(_counts(c, self.delimiter) for c in parsed if c.dtype.kind in "SO")
+        return lengths, ends[1:] + 1
+
+    def _last_lines(self, raw: bytes, plan: Plan) -> list[int]:
+        """The line on which each row ends. Refuse a quote that has swallowed rows of the table."""
+        rows, lines = self._rows(map(bytes.decode, io.BytesIO(raw))), [-1]
+        try:
+            for cells in rows:
+                is_tall = rows.line_num > lines[-1] + 2
+                if is_tall and any(self._holds_rows(cell, plan.width) for cell in cells):
+                    raise csv.Error
+                lines.append(rows.line_num - 1)
+        except csv.Error:
+            raise OpenQuote(plan.start + len(lines) - 2) from None
+        return lines[1:]
+
+    def _holds_rows(self, cell: str, width: int) -> bool:
+        lines = [line.split(self.delimiter) for line in cell.splitlines()[1:]]
+        return any(len(cells) >= max(width, 2) and any(map(numeral, cells)) for cells in lines)
 
 
-def _is_wordy(sample: Column, mark: str) -> bool:
-    """Whether most cells are words or dressed numbers, which pandas would leave as text anyway."""
-    dressed = sample.rows(lambda number: number.unit or number.mark not in ("", mark))
-    return not sample.is_numeric or 2 * len(dressed) > int(np.sum(sample.kinds == NUMBER))
+def _is_odd(cells: Array) -> bool:
+    """Whether pandas met more than numbers and gaps, or had to cut a cell short."""
+    if cells.dtype.kind == "S":
+        return bool(cells.view(np.uint8)[LONGEST - 1 :: LONGEST].any())
+    return cells.dtype.kind not in "fi" or bool(np.isinf(cells).any())
+
+
+def _counts(cells: Array, character: str) -> Array:
+    """How often each cell holds a character."""
+    if cells.dtype.kind == "S":
+        return np.strings.count(cells, character.encode())
+    if character not in "".join(texts := cells.tolist()):
+        return np.zeros(len(cells), int)
+    return np.array([text.count(character) for text in texts])

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -38,17 +37,17 @@ class Numeral(NamedTuple):
     """
 
     sign: int
-    span: slice
+    span: tuple[int, int]
     mark: str
     doubtful: bool
     unit: str
 
-    def values(self, cells: Iterable[str]) -> Array:
-        """The values of cells that differ only in their digits."""
-        raw = _normal("\0".join(cells) + "\0").encode("ascii", "replace")
-        letters = np.frombuffer(raw, np.uint8).reshape(-1, raw.index(0) + 1)
+    def values(self, cells: Array) -> Array:
+        """The values of cells that differ only in their digits, from their text in UTF-8."""
+        raw = _normal(cells.tobytes().decode()).encode("ascii", "replace")
+        letters = np.frombuffer(raw, np.uint8).reshape(len(cells), -1)
         groups = b"' .,".replace(self.mark.encode(), b"")
-        digits = letters[:, self.span].tobytes().translate(_AS_PYTHON, groups)
+        digits = letters[:, slice(*self.span)].tobytes().translate(_AS_PYTHON, groups)
         return self.sign * np.frombuffer(digits, f"S{len(digits) // len(letters)}").astype(float)
 
 
@@ -68,9 +67,13 @@ def numeral(text: str) -> Numeral | None:
         return None
     written = [mark for mark in marks if mark in digits]
     mark = marks[0] if len(marks) == 1 else "".join(written)
-    return Numeral(
-        sign, slice(*match.span(4)), mark, bool(written) and len(marks) > 1, before + after
-    )
+    return Numeral(sign, match.span(4), mark, bool(written) and len(marks) > 1, before + after)
+
+
+def value_of(text: str) -> float:
+    """The value of one cell, or NaN if it is not a number."""
+    number = numeral(text)
+    return float(number.values(np.array([text.encode()]))[0]) if number else np.nan
 
 
 def _normal(text: str) -> str:

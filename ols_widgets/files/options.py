@@ -57,6 +57,10 @@ class Findings:
     value_labels: dict[str, dict[object, str]] = field(default_factory=dict)
     variable_labels: dict[str, str] = field(default_factory=dict)
 
+    def tell(self, sentence: str, may_be_data: bool) -> None:
+        """Note that rows were left out, and have each fit say so if they may be data."""
+        (self.caution if may_be_data else self.notes.append)(sentence)
+
     def caution(self, sentence: str, column: str | None = None) -> None:
         self.notes.append(sentence)
         if column is None:

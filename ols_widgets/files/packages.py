@@ -2,6 +2,8 @@
 
 import io
 import warnings
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,7 +62,9 @@ def r_frame(raw: bytes, suffix: str, options: Options) -> pd.DataFrame:
     try:
         with warnings.catch_warnings(action="ignore"):  # About classes such as a tibble's.
             parsed = rdata.parser.parse_data(raw, extension=suffix)
-            found = rdata.conversion.convert(parsed, classes, default_encoding=options.encoding)
+            encoding = options.encoding or parsed.extra.encoding
+            converter = rdata.conversion.SimpleConverter(classes, default_encoding=encoding)
+            found = _r_objects(parsed.object, converter.convert)
     except Exception as error:  # The library has no error of its own.
         raise DataError(
             f"It cannot be opened as an R data frame ({error!r}). In R, save the table alone, as "
@@ -70,3 +74,16 @@ def r_frame(raw: bytes, suffix: str, options: Options) -> pd.DataFrame:
     frames = {str(k): v for k, v in objects.items() if isinstance(v, pd.DataFrame)}
     frame = frames[choose("sheet", options.sheet, list(frames), "data frames")].rename(columns=str)
     return frame.reset_index(drop=frame.index.dtype.kind in "iu")
+
+
+def _r_objects(node: Any, convert: Callable[[Any], Any]) -> Any:
+    """The one object of an .rds file, or a workspace's data frames without its functions."""
+    if node.info.type.name != "LIST":
+        return convert(node)
+    frames = {}
+    while node.info.type.name == "LIST":
+        name, (value, node) = convert(node.tag), node.value
+        has_class = value.info.type.name == "VEC" and value.info.object
+        if has_class and "data.frame" in convert(value.attributes)["class"]:
+            frames[name] = convert(value)
+    return frames

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from ols_widgets.errors import DataError
-from ols_widgets.files.numerals import are_whole, numeral
+from ols_widgets.files.numerals import are_whole, value_of
 from ols_widgets.files.options import Findings, Options
 from ols_widgets.files.packages import R_SUFFIXES, READERS, package_frame, r_frame
 from ols_widgets.files.source import File, contents, name_of, unpacked
 from ols_widgets.files.table import table
 from ols_widgets.files.text import text_grid
-from ols_widgets.files.totals import frame_totals
+from ols_widgets.files.totals import find_totals
 from ols_widgets.files.workbook import sheet_grid
 from ols_widgets.names import listing
 
@@ -75,12 +75,12 @@ def read(
     )
     name, findings = name_of(path), Findings()
     try:
-        frame = _frame(*unpacked(name, contents(path), member), options, findings)
-        names = _renamed(list(frame.columns), rename or {}, findings)
+        names, columns = _table(*unpacked(name, contents(path), member), options, findings)
+        names = _renamed(names, rename or {}, findings)
     except DataError as error:
         error.args = (f"{name}: {error}",)
         raise
-    columns = [_finished(names[j], c, options, findings) for j, (_, c) in enumerate(frame.items())]
+    columns = [_finished(*named, options, findings) for named in zip(names, columns, strict=True)]
     frame = pd.DataFrame(dict(enumerate(columns)), copy=False).set_axis(names, axis=1)
     if options.flags:
         findings.caution(f"After a number, {listing(options.flags)} is passed over.")
@@ -94,7 +94,10 @@ def _texts(given: Any) -> tuple[str, ...]:
     return tuple(str(mark).strip() for mark in marks)
 
 
-def _frame(name: str, raw: bytes, options: Options, findings: Findings) -> pd.DataFrame:
+def _table(
+    name: str, raw: bytes, options: Options, findings: Findings
+) -> tuple[list[str], list[Any]]:
+    """The names and the columns of the table in a file of any kind."""
     suffix = Path(name).suffix.lower()
     if not raw:
         raise DataError("It is empty.")
@@ -108,7 +111,9 @@ def _frame(name: str, raw: bytes, options: Options, findings: Findings) -> pd.Da
         return table(text_grid(raw, options, findings), options, findings)
     if frame.empty:
         raise DataError("It has no rows of data.")
-    return frame.drop(index=frame_totals(frame, options, findings)).reset_index(drop=True)
+    arrays = [cells.to_numpy() for _, cells in frame.items()]
+    totals = find_totals(arrays, np.arange(len(frame)), options.total_row, findings)
+    return list(frame.columns), [cells.values for _, cells in frame.drop(index=totals).items()]
 
 
 def _renamed(names: list[str], rename: Mapping[int | str, str], findings: Findings) -> list[str]:
@@ -133,14 +138,14 @@ def _renamed(names: list[str], rename: Mapping[int | str, str], findings: Findin
     return new
 
 
-def _finished(name: str, column: pd.Series, options: Options, findings: Findings) -> Any:
+def _finished(name: str, values: Any, options: Options, findings: Findings) -> Any:
     """A column without the user's codes for missing values, and in its plainest type."""
-    if options.missing:
-        codes = [number.values([mark])[0] for mark in options.missing if (number := numeral(mark))]
-        column = column.mask(column.isin([*options.missing, *codes]))
-    if not (isinstance(column.dtype, np.dtype) and column.dtype.kind in "fi"):
-        return column.infer_objects()
-    values = column.to_numpy()
+    if options.missing or values.dtype == object:
+        column = pd.Series(values)
+        codes = [*options.missing, *map(value_of, options.missing)]
+        values = (column.mask(column.isin(codes)) if codes else column).infer_objects().values
+    if not (isinstance(values, np.ndarray) and values.dtype.kind in "fi"):
+        return values
     for code in (np.fmin.reduce(values), np.fmax.reduce(values)):
         text = str(code).removesuffix(".0")
         if _MISSING_CODE.fullmatch(text) and not ((values != code) & (values / code > 0.5)).any():
@@ -149,4 +154,4 @@ def _finished(name: str, column: pd.Series, options: Options, findings: Findings
                 f"pass missing=[{text}] to ols.read.",
                 name,
             )
-    return values.astype(np.int64) if are_whole(values[:20]) and are_whole(values) else column
+    return values.astype(np.int64) if are_whole(values[:20]) and are_whole(values) else values

@@ -1,55 +1,165 @@
-"""What each row of a grid is made of, which tells data from titles, names and notes."""
+"""A file's rows, and what each is made of, which tells data from titles, names and notes."""
 
 import re
-
-import numpy as np
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import zip_longest
+from statistics import median
+from typing import Any, NamedTuple
 
 from ols_widgets.core.arrays import Array
-from ols_widgets.files.cells import BLANK, NUMBER, WORD, Grid
+from ols_widgets.files.cells import BLANK, NUMBER, WORD, judge
+from ols_widgets.files.options import MOST_CELLS, Options
+from ols_widgets.names import listing, tidy
 
+HEAD_ROWS = 200
 # Two numbers at the end of one cell: a row of data that was not split, rather than a note.
 _UNSPLIT = re.compile(r"(^|[ ;,|])-?\d[\d.]*([ ;|]+|,)-?\d[\d.]*$")
 
 
-class RowCounts:
-    """For each row of `kinds`: its `numbers` and `words` in numeric columns, and `filled` cells.
+@dataclass(frozen=True)
+class Plan:
+    """How to parse the rows from `start` on, with this decimal mark.
 
-    `usual` is how many cells a row of data fills, and a row that `is_full` is plainly data.
+    Of the `width` columns, those in `texts` stay text, and those in `dressed` hold numbers that
+    must be seen as they are written.
     """
 
-    def __init__(self, grid: Grid, kinds: Array) -> None:
-        self.grid, self.kinds = grid, kinds
-        is_number, is_word = kinds == NUMBER, kinds == WORD
-        is_data = is_number.any(1)
-        words = [np.count_nonzero(column & is_data) for column in is_word.T]
-        numeric = np.array(list(map(np.count_nonzero, is_number.T))) >= np.maximum(words, 1)
-        self.numbers, self.words = _count(is_number[:, numeric]), _count(is_word[:, numeric])
-        self.filled = _count(kinds != BLANK)
-        is_data = self.numbers > 0 if numeric.any() else self.filled > 0
-        self.usual = np.median(self.filled[is_data][:2000])
-        self.is_full = is_data & (self.words == 0) & (self.filled >= self.usual)
-        self.left = kinds[self.is_full.argmax() :][:2000].any(0).argmax()
+    start: int
+    width: int
+    mark: str
+    texts: Collection[int]
+    dressed: Collection[int]
 
-    def label(self, i: int) -> str:
-        """The first text in a row."""
-        return next(filter(None, self.grid.texts(i)), "")
 
-    def is_heading(self, i: int) -> bool:
+class Body(NamedTuple):
+    """What a plan gives: numbers or text by column, each row's number of cells, and the rows."""
+
+    columns: list[Any]
+    lengths: Array
+    rows: Array
+
+    def take(self, rows: Array) -> "Body":
+        """The body in some of its rows, which ascend. Without gaps, nothing need be copied."""
+        first, last = rows[[0, -1]] - self.rows[0]
+        at = slice(first, last + 1) if last - first < len(rows) else rows - self.rows[0]
+        return Body([column[at] for column in self.columns], self.lengths[at], rows)
+
+
+class Grid(ABC):
+    """A sheet or a text file. Rules look at a few of its rows, and the rest is read by column."""
+
+    separator = ""
+    quotes_labels = False
+
+    @abstractmethod
+    def cells(self, row: int) -> list[str] | None:
+        """The cells of a row, or None below the last."""
+
+    @abstractmethod
+    def body(self, plan: Plan) -> Body: ...
+
+
+class Row:
+    """One row: the `kinds` and `numerals` of its cells, and how many are `filled`."""
+
+    def __init__(self, index: int, cells: list[str], options: Options) -> None:
+        self.index, self.cells = index, cells or [""]
+        self.kinds, self.numerals = zip(*judge(self.cells, options), strict=True)
+        self.filled = len(self.cells) - self.kinds.count(BLANK)
+
+    def __str__(self) -> str:
+        """Its number and its start, for a message."""
+        return f"{self.index + 1} ({self.line})"
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [" ".join(tidy(cell).split()) for cell in self.cells]
+
+    @property
+    def line(self) -> str:
+        text = " ".join(filter(None, self.texts))
+        return text if len(text) <= 50 else text[:49] + "…"
+
+    @property
+    def label(self) -> str:
+        """Its first text."""
+        return next(filter(None, self.texts), "")
+
+    @property
+    def places(self) -> list[int]:
+        """The columns that it fills."""
+        return [j for j, kind in enumerate(self.kinds) if kind != BLANK]
+
+    @property
+    def is_unsplit(self) -> bool:
+        return bool(_UNSPLIT.search(self.label))
+
+
+class Rows:
+    """A grid's rows from `start` on, judged by the first of them, the `head`.
+
+    The head shows which columns are `numeric` or `wordy`, and the `usual` number of cells that a
+    row of data fills.
+    """
+
+    def __init__(self, grid: Grid, start: int, options: Options) -> None:
+        self.grid, self.start, self.options = grid, start, options
+        self.head = self._head()
+        with_numbers = [row for row in self.head if NUMBER in row.kinds] or self.head
+        columns = list(zip_longest(*(row.kinds for row in with_numbers), fillvalue=BLANK))
+        self.wordy = {j for j, c in enumerate(columns) if c.count(WORD) > c.count(NUMBER)}
+        self.numeric = {j for j, c in enumerate(columns) if NUMBER in c} - self.wordy
+        self.usual = median([row.filled for row in with_numbers] or [0])
+        self.left = min((j for j, kinds in enumerate(columns) if any(kinds)), default=0)
+
+    def _head(self) -> list[Row]:
+        """The filled rows until HEAD_ROWS of them have had a number, or fewer if they are long."""
+        head: list[Row] = []
+        with_numbers, numbers = 0, 0
+        for i in range(self.start, self.options.last_row or MOST_CELLS):
+            is_enough = with_numbers >= HEAD_ROWS or (with_numbers >= 8 and numbers >= 1000)
+            if is_enough or len(head) >= 2000 or (cells := self.grid.cells(i)) is None:
+                break
+            if (row := Row(i, cells, self.options)).filled:
+                head.append(row)
+                with_numbers += NUMBER in row.kinds
+                numbers += row.kinds.count(NUMBER)
+        return head
+
+    def __getitem__(self, i: int) -> Row:
+        return Row(int(i), (i >= 0 and self.grid.cells(int(i))) or [], self.options)
+
+    def blank(self, indices: Array) -> Array:
+        """Those of some rows that are blank. Many are alike, so each kind is judged once."""
+        is_blank = cache(lambda *cells: not Row(0, list(cells), self.options).filled)
+        return indices[[is_blank(*self.grid.cells(i) or []) for i in indices.tolist()]]
+
+    def count(self, row: Row, kind: int) -> int:
+        """How many numbers, or words, a row has in the numeric columns."""
+        return sum(found == kind and j in self.numeric for j, found in enumerate(row.kinds))
+
+    def is_full(self, row: Row) -> bool:
+        """Whether a row is plainly data."""
+        has_numbers = self.count(row, NUMBER) or not self.numeric
+        return bool(has_numbers and not self.count(row, WORD) and row.filled >= self.usual)
+
+    def is_heading(self, row: Row) -> bool:
         """Whether a row has nothing but a word in the first column, as in "Women"."""
-        is_alone = self.filled[i] == 1 < self.usual and WORD in self.kinds[i, : self.left + 1]
-        return bool(is_alone) and not self.is_unsplit(i)
+        is_alone = row.filled == 1 < self.usual and WORD in row.kinds[: self.left + 1]
+        return is_alone and not row.is_unsplit
 
-    def is_unsplit(self, i: int) -> bool:
-        return bool(_UNSPLIT.search(self.label(i)))
-
-    def is_remark(self, i: int) -> bool:
+    def is_remark(self, row: Row) -> bool:
         """Whether a row is a comment, or an export's detail such as "Rows: 47"."""
-        first, *others = [*filter(None, self.grid.texts(i))] or [""]
-        if first.startswith(("# ", "//")):
-            return not others or len(others) + 1 < np.median(self.grid.lengths[i : i + 50])
-        return first.endswith((":", "=")) and not any(text.endswith(":") for text in others)
+        if row.label.startswith(("# ", "//")):
+            return row.filled < max(self.usual, 2)
+        return (
+            row.label.endswith((":", "=")) and sum(t.endswith((":", "=")) for t in row.texts) == 1
+        )
 
 
-def _count(cells: Array) -> Array:
-    """How many in each row are true. The narrowest type adds up fastest."""
-    return cells.sum(1, dtype=np.min_scalar_type(cells.shape[1])).astype(np.int32)
+def row_numbers(rows: Array | list[Row]) -> str:
+    indices = [row.index for row in rows] if isinstance(rows, list) else rows.tolist()
+    return f"Row{'s' * (len(rows) > 1)} {listing([i + 1 for i in indices], 5)}"

@@ -1,79 +1,79 @@
 """Finding the table among a file's titles, blank rows and notes."""
 
 import re
+from statistics import mode
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_string_dtype
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.errors import AmbiguousFile, DataError
 from ols_widgets.files.body import data_rows
-from ols_widgets.files.cells import BLANK, NUMBER, WORD, Grid, row_numbers
-from ols_widgets.files.convert import as_array, settled_columns
-from ols_widgets.files.header import are_units, column_names, find_header
+from ols_widgets.files.cells import Column, rows_of
+from ols_widgets.files.convert import converted, first_plan
+from ols_widgets.files.header import column_names, find_header
 from ols_widgets.files.numerals import are_whole
-from ols_widgets.files.options import Findings, Options
-from ols_widgets.files.rows import RowCounts
+from ols_widgets.files.options import Findings, Options, check_cells
+from ols_widgets.files.rows import Body, Grid, Row, Rows, row_numbers
 from ols_widgets.files.totals import find_totals
+from ols_widgets.files.words import typed
 
 
-def table(grid: Grid, options: Options, findings: Findings) -> pd.DataFrame:
-    """The one table in a grid, with its numbers read."""
-    if not grid.kinds.any():
-        raise DataError("It is empty.")
-    header, start = find_header(grid, options.header_row)
-    if not grid.kinds[start:].any():
-        raise DataError(f"It has no rows of data below {grid.line(start - 1)!r}.")
-    _describe_top(grid, header, start, findings)
-    labels = [grid.texts(i) for i in header]
-    places = _table_columns(grid, header, start, findings)
-    kinds = grid.kinds[:, places]
-    kinds[:start] = BLANK
-    body = RowCounts(grid, kinds)
-    rows = data_rows(body, labels, options, findings)
-    if grid.separator and _has_row_labels(grid, header, rows, options):
+def table(grid: Grid, options: Options, findings: Findings) -> tuple[list[str], list[Any]]:
+    """The names and the columns of the one table in a grid."""
+    header, start = find_header(Rows(grid, 0, options), findings)
+    rows = Rows(grid, start, options)
+    if not rows.head:
+        raise DataError(f"It has no rows of data below {rows[start - 1].line!r}.")
+    usual = mode(
+        [len(row.cells) for row in rows.head if row.filled > 1 or rows.is_full(row)] or [1]
+    )
+    width = max((len(row.cells) for row in header), default=usual)
+    plan = first_plan(rows, max(usual, width))
+    body = grid.body(plan)
+    check_cells(start + len(body.lengths), plan.width)
+    body = body.take(data_rows(rows, body, header, findings))
+    labels = [row.texts + [""] * (plan.width - len(row.cells)) for row in header]
+    if usual == width + 1 and _has_row_labels(rows, body, width):
         findings.caution("The header has one name too few, so the first column is taken as labels.")
         labels = [["", *row[:-1]] for row in labels]
     elif grid.separator:
-        _check_widths(body, header, rows, findings)
-    places = [j for j in places if any(row[j] for row in labels) or grid.kinds[rows, j].any()]
+        _check_widths(rows, body, header, usual, findings)
+    places = _table_columns(body, labels, findings)
     labels = [[row[j] for j in places] for row in labels]
     if len(labels) == 1:
         labels[0][0] = re.sub("^# ", "", labels[0][0])
     names = column_names(labels, len(places), findings)
-    columns = settled_columns(grid, rows, dict(zip(places, names, strict=True)), options, findings)
-    if totals := find_totals(columns, rows, options.total_row, findings):
-        kept = np.delete(np.arange(len(rows)), totals)
-        columns = [column.take(kept) for column in columns]
-    arrays = [
-        as_array(name, column, not grid.separator, options, findings)
-        for name, column in zip(names, columns, strict=True)
+    columns = converted(rows, plan, body, dict(zip(places, names, strict=True)), findings)
+    if totals := find_totals(columns, body.rows, options.total_row, findings):
+        columns = [np.delete(cells, totals) for cells in columns]
+    return names, [
+        typed(name, cells, not grid.separator, options, findings)
+        if is_string_dtype(cells)
+        else cells
+        for name, cells in zip(names, columns, strict=True)
     ]
-    return pd.DataFrame(dict(enumerate(arrays)), copy=False).set_axis(names, axis=1)
 
 
-def _describe_top(grid: Grid, header: list[int], start: int, findings: Findings) -> None:
-    above = np.flatnonzero(grid.kinds[: min([start, *header])].any(1))
-    if len(above):
-        may_be_data = (grid.kinds[above] == NUMBER).sum(1).max() > 1
-        tell = findings.caution if may_be_data else findings.notes.append
-        tell(f"{row_numbers(above)}, above the table, left out: {grid.line(above[0])}")
-    if not header:
-        findings.notes.append("There is no header, so the columns are called c1, c2, ...")
-        if WORD in grid.kinds[start]:
-            advice = f"If it is the header, pass header_row={start + 1} to ols.read."
-            findings.caution(f"Row {start + 1} ({grid.line(start)}) is read as data. {advice}")
-    elif len(header) > 1:
-        may_be_data = all(grid.texts(header[0])) and not are_units(grid.texts(header[-1]))
-        tell = findings.caution if may_be_data else findings.notes.append
-        tell(f"{row_numbers(header)} are read as the header.")
+def _filled(column: Column | Array) -> Array:
+    """Which cells hold a number or a word."""
+    if not isinstance(column, Column):
+        return np.array([bool(cell.strip()) for cell in column.tolist()], bool)
+    filled = ~np.isnan(column.values)
+    filled[rows_of(column.words)] = True
+    return filled
 
 
-def _table_columns(grid: Grid, header: list[int], start: int, findings: Findings) -> list[int]:
+def _table_columns(body: Body, labels: list[list[str]], findings: Findings) -> list[int]:
     """The columns that hold anything, less jottings that a blank column sets apart."""
-    counts = np.array([np.count_nonzero(kinds) for kinds in grid.kinds[start:].T])
-    named = np.count_nonzero(grid.kinds[header], 0) > 0
-    used = np.flatnonzero((counts > 0) | named)
+    named = np.array([any(row[j] for row in labels) for j in range(len(body.columns))])
+    if named.all():
+        return list(range(len(named)))
+    counts = np.array([np.count_nonzero(_filled(column)) for column in body.columns])
+    if not len(used := np.flatnonzero((counts > 0) | named)):
+        raise DataError("It has no rows of data.")
     places = []
     for block in np.split(used, np.flatnonzero(np.diff(used) > 1) + 1):
         if 2 * counts[block].max() >= counts.max() or (named[block].all() and counts[block].any()):
@@ -83,23 +83,24 @@ def _table_columns(grid: Grid, header: list[int], start: int, findings: Findings
     return places
 
 
-def _has_row_labels(grid: Grid, header: list[int], rows: Array, options: Options) -> bool:
+def _has_row_labels(rows: Rows, body: Body, width: int) -> bool:
     """Whether every row starts with a label that the header does not name, as R writes them."""
-    width = grid.lengths[header].max(initial=0)
-    if not header or (grid.lengths[rows] != width + 1).any():
+    if (body.lengths != width + 1).any():
         return False
-    if 2 * np.count_nonzero(grid.kinds[rows, width]) <= len(rows) or options.extra_value:
-        return options.extra_value == "label"
-    first = grid.as_written([0])[0].take(rows)
-    if len(set(first.cells)) < len(rows) or (first.is_numeric and not are_whole(first.values)):
+    if 2 * _filled(body.columns[width]).sum() <= len(body.rows) or rows.options.extra_value:
+        return rows.options.extra_value == "label"
+    first, row = body.columns[0], rows[body.rows[0]]
+    labels = first.values if isinstance(first, Column) else first
+    if len(pd.unique(labels)) < len(labels) or (
+        isinstance(first, Column) and not are_whole(labels)
+    ):
         return False
-    last = grid.texts(rows[0])[width]
-    if grid.separator == "," and last.isdigit() and not grid.quotes_labels:
+    if rows.grid.separator == "," and row.texts[width].isdigit() and not rows.grid.quotes_labels:
         raise AmbiguousFile(
-            f"Row {rows[0] + 1} ({grid.line(rows[0])}) and all below it have one value more than "
-            'the header. Pass extra_value="label" if the first is a row label, or '
-            'extra_value="decimals" if the last column has decimal commas. If another column has '
-            "them, save the file with semicolons.",
+            f"Row {row} and all below it have one value more than the header. Pass "
+            'extra_value="label" if the first is a row label, or extra_value="decimals" if the '
+            "last column has decimal commas. If another column has them, save the file with "
+            "semicolons.",
             {
                 "The first value is a row label": {"extra_value": "label"},
                 "The last column has decimal commas": {"extra_value": "decimals"},
@@ -108,28 +109,29 @@ def _has_row_labels(grid: Grid, header: list[int], rows: Array, options: Options
     return True
 
 
-def _check_widths(body: RowCounts, header: list[int], rows: Array, findings: Findings) -> None:
+def _check_widths(
+    rows: Rows, body: Body, header: list[Row], usual: int, findings: Findings
+) -> None:
     """Refuse rows of text whose values may have slipped into the wrong columns."""
-    grid, lengths = body.grid, body.grid.lengths[rows]
-    usual = np.bincount(lengths).argmax()
-    width = grid.lengths[header].max() if header else usual
-    named = np.flatnonzero(grid.kinds[header].any(0)).max() + 1 if header else width
+    separator, lengths = rows.grid.separator, body.lengths
+    width = max((len(row.cells) for row in header), default=usual)
+    named = max((row.places[-1] + 1 for row in header), default=width)
     short = lengths < named
-    wrong = short & (grid.separator == " " or bool(short.all()))
-    wrong |= np.logical_or.reduce(grid.kinds[:, width:], 1)[rows]
-    wrong |= np.logical_or.reduce(grid.kinds[:, named:], 1)[rows] & (lengths > usual)
+    wrong = short & (separator == " " or bool(short.all()))
+    for column in body.columns[width:]:
+        wrong |= _filled(column)
+    for i in np.flatnonzero(lengths > usual):
+        wrong[i] |= rows[body.rows[i]].places[-1] >= named
     for i in np.flatnonzero(short & (lengths == 1)):
-        wrong[i] |= body.is_unsplit(rows[i])
+        wrong[i] |= rows[body.rows[i]].is_unsplit
     if wrong.any():
-        row = rows[wrong.argmax()]
-        count = np.flatnonzero(grid.kinds[row])[-1] + 1
-        fault = f"has {count} values" if count > 1 else "does not split evenly"
+        row = rows[body.rows[wrong.argmax()]]
+        fault = f"has {row.places[-1] + 1} values" if row.places[-1] else "does not split evenly"
         raise DataError(
-            f"Row {row + 1} ({grid.line(row)}) {fault}, but the table has {named} columns. Put "
-            f"{grid.separator!r} between values, quotes around one that contains it, and NA for "
-            "one that is missing. If the separator or the header is another, pass separator= or "
-            "header_row=."
+            f"Row {row} {fault}, but the table has {named} columns. Put {separator!r} between "
+            "values, quotes around one that contains it, and NA for one that is missing. If the "
+            "separator or the header is another, pass separator= or header_row=."
         )
     if short.any():
-        which = row_numbers(rows[short])
+        which = row_numbers(body.rows[short])
         findings.caution(f"{which} of the file had too few values; the last ones count as missing.")

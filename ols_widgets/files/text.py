@@ -8,11 +8,11 @@ from bs4 import UnicodeDammit
 
 from ols_widgets.errors import AmbiguousFile, DataError
 from ols_widgets.files.aligned import GAP, count_numbers, separated, tokens
-from ols_widgets.files.cells import Grid
 from ols_widgets.files.delimited import Delimited
 from ols_widgets.files.header import YEAR
 from ols_widgets.files.numerals import numeral
 from ols_widgets.files.options import Findings, Options
+from ols_widgets.files.rows import Grid
 
 _DOCUMENT = re.compile(r'\s*(<(!doctype|html|\?xml|table)|(\[\s*)?\{\s*"|%PDF|\{\\rtf)', re.I)
 _OWN_SEPARATOR = "\x1f"
@@ -30,17 +30,23 @@ def _decoded(raw: bytes, encoding: str | None = None) -> UnicodeDammit:
 
 def text_grid(raw: bytes, options: Options, findings: Findings) -> Grid:
     """The cells of a text file."""
-    raw = _as_utf8(raw, options.encoding, findings)
-    lines = [line[:5000] for line in raw[:200_000].decode(errors="ignore").split("\n")[:400]]
+    if options.encoding or not raw.isascii():
+        raw = _as_utf8(raw, options.encoding, findings)
+    _refuse_other_files(raw)
+    raw = raw.rstrip(b"\x1a")
+    raw = raw if raw.endswith((b"\n", b"\r")) else raw + b"\n"
+    lines = [line[:5000].decode(errors="ignore") for line in raw[:200_000].splitlines()[:400]]
     stated = re.fullmatch(r'"?sep=(.)"?', lines[0])
     separator = options.separator or (stated[1] if stated else _separator(lines))
     sample, edge = "\n".join(lines), re.escape(separator)
     has_single_quotes = re.search(rf"(?m)(^|{edge}) ?'[^'\n]*'({edge}|$)", sample)
     quote = "'" if has_single_quotes and '"' not in sample else '"'
-    if b"\\" in raw and re.search(rf'\\"(?!{edge}|\n)'.encode(), raw):  # R writes a quote as \".
+    if b"\\" in raw and re.search(
+        rf'\\"(?!{edge}|[\r\n])'.encode(), raw
+    ):  # R writes a quote as \".
         raw = raw.replace(b'\\"', b'""')
     if options.extra_value == "decimals":
-        raw = re.sub(rb",(\d+ *\n)", rb".\1", raw)
+        raw = re.sub(rb",(\d+ *[\r\n])", rb".\1", raw)
     delimiter = separator if separator.isascii() and separator != " " else _OWN_SEPARATOR
     if separator == " ":
         raw = separated(raw.decode(), delimiter, options.header_row).encode()
@@ -52,24 +58,22 @@ def text_grid(raw: bytes, options: Options, findings: Findings) -> Grid:
 
 
 def _as_utf8(raw: bytes, encoding: str | None, findings: Findings) -> bytes:
-    """The text in UTF-8, with a line feed at the end of every line."""
     decoded = _decoded(raw, encoding)
-    text, found = decoded.unicode_markup or "", str(decoded.original_encoding)
-    if "\0" in text or _DOCUMENT.match(text[:200]):
-        zeros = ' If it is text, it has zero bytes in it: remove them, or try encoding="utf-16-le".'
-        raise DataError(
-            "It is not a CSV, text, Excel, Stata, SPSS, SAS or R table. Save the data as CSV."
-            + zeros * ("\0" in text)
-        )
+    found = str(decoded.original_encoding)
     if encoding and found != encoding.lower():
         raise DataError(f"It is not {encoding} text. Leave out encoding=, or name another.")
     if not encoding and not found.startswith("utf"):
         findings.notes.append(f"Read as {found} text. If letters look wrong, pass encoding=.")
-    raw = decoded.markup if found == "utf-8" else text.encode()
-    if b"\r" in raw:
-        raw = raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    raw = raw.rstrip(b"\x1a")
-    return raw if raw.endswith(b"\n") else raw + b"\n"
+    return decoded.markup if found == "utf-8" else (decoded.unicode_markup or "").encode()
+
+
+def _refuse_other_files(raw: bytes) -> None:
+    if b"\0" in raw or _DOCUMENT.match(raw[:200].decode(errors="ignore")):
+        zeros = ' If it is text, it has zero bytes in it: remove them, or try encoding="utf-16-le".'
+        raise DataError(
+            "It is not a CSV, text, Excel, Stata, SPSS, SAS or R table. Save the data as CSV."
+            + zeros * (b"\0" in raw)
+        )
 
 
 def _separator(lines: list[str]) -> str:
@@ -99,7 +103,7 @@ def _faults(mark: str, lines: list[str], sample: list[str]) -> tuple[bool, bool,
     split = tokens if mark == " " else lambda line: line.split(mark)
     widths = [len(split(line)) for line in sample]
     width = mode(width for width in widths[::-1] if width > 1 or mark == " ")
-    stuck = [line for line in sample if any(_is_stuck(cell, mark) for cell in split(line))]
+    stuck = [line for line in sample if any(_is_stuck(c, mark) for c in split(line[:400]))]
     headers = [split(line) for line in lines if mark != " " or not re.search(r"[,;|]\S", line)]
     has_header = any(len(cells) == width and _may_be_names(cells) for cells in headers)
     return 2 * len(stuck) >= len(sample), not has_header, -widths.count(width)

@@ -1,65 +1,67 @@
 """Rows that sum up a table, and so are not observations."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.errors import AmbiguousFile
-from ols_widgets.files.cells import NUMBER, WORD, Column, make_column
-from ols_widgets.files.options import Findings, Options
-from ols_widgets.files.summary_words import MENTIONS_SUM, STATISTIC, SUMMARY, TOTAL
-from ols_widgets.names import listing
+from ols_widgets.files.cells import MARKS
+from ols_widgets.files.options import Findings
+from ols_widgets.names import listing, tidy
 
+_SUM = (
+    r"(grand |sub-? ?|sous-)?tota(ls?|l[ei]|les|al|ux|lt)|(zwischen)?sum(s|me|ma|a)?|somme|soma"
+    r"|(ins)?gesamt\w*|zusammen|razem|ogółem|celkem|toplam|итого|всего|合計|合计|总计|總計|총계|합계|σ"
+)
+_MEAN = r"means?|averages?|avg|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|среднее|平均"
+_TOTAL = re.compile(rf"\W*(.{{1,40}} (sub)?total|{_SUM})( \(.*\))?\W*", re.IGNORECASE)
+_AVERAGE = re.compile(rf"\W*({_MEAN}|all|overall)( \(.*\))?\W*", re.IGNORECASE)
+# These can also be a name, a state or an answer, as in "Total Energies", "Max" and "SD".
+_MENTION = re.compile(rf"\b({_SUM}|(teil)?ergebnis)\b", re.IGNORECASE)
+_SUMMARY = re.compile(rf"\W*({_SUM}|{_MEAN}|overall|all \w+)\b.{{0,40}}", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"(all|n|count|obs\w*|min(imum)?|max(imum)?|median|mode|range|var(iance)?|s\.?[de]"
+    r"|st(an)?d?(ard)?\.? ?(dev|err)\w*|std)\W*",
+    re.IGNORECASE,
+)
+# Every mention in ASCII holds one of these, and they are much quicker to look for.
+_STEMS = ("tota", "sum", "som", "gesamt", "zusammen", "razem", "celkem", "toplam", "ergebnis")
 _END = 12  # So many last rows may be summaries.
 
 
 def find_totals(
-    columns: list[Column], rows: Array, total_row: bool | None, findings: Findings
+    columns: list[Array], rows: Array, total_row: bool | None, findings: Findings
 ) -> list[int]:
     """The positions of the labelled totals that the numbers bear out. Ask about any others."""
-    if total_row is False or len(rows) < 2:
+    n = len(rows)
+    if total_row is False or n < 2:
         return []
-    numeric = [column for column in columns if column.is_numeric]
-    wordy = [column for column in columns if WORD in column.kinds]
-    mentions = _mentions_of_a_sum(wordy)
-    proven = _subtotals(mentions, numeric)
-    proven |= _closing_rows(wordy, numeric, proven, len(rows))
-    labels = dict(sorted((_labels(wordy, mentions, len(rows)) | proven).items()))
-    rest = np.delete(np.arange(len(rows)), list(labels)) if labels else range(len(rows))
-    others = [column.values[rest] if labels else column.values for column in numeric]
-    sure = _sure_rows(labels, numeric, others, rest[-1]) if labels and len(rest) > 1 else []
-    sure = sorted({*sure, *proven})
-    doubtful = [i for i in labels if i not in sure and not STATISTIC.fullmatch(labels[i])]
-    if not doubtful and len(rest) > 4 and _end_in_sum_and_mean(others):
-        doubtful = [int(rest[-2]), int(rest[-1])]
-    for end in (-1, 0) if len(rest) > 3 else ():
-        has_gaps = any(column.kinds[rest[end]] < NUMBER for column in columns)
-        if not doubtful and _adds_up(others, end, has_gaps):
-            doubtful = [int(rest[end])]
+    words = [cells for cells in columns if cells.dtype.kind == "O"]
+    numbers = [cells.astype(float, copy=False) for cells in columns if cells.dtype.kind in "fiu"]
+    mixed = [cells for cells in words if pd.api.types.infer_dtype(cells).startswith("mixed")]
+    numbers += [pd.to_numeric(cells, "coerce") for cells in mixed]
+    sums, ends = _mentions_of_a_sum(words), _last_labels(words, n)
+    labels = ends | sums
+    closing = next(i for i in range(n, -1, -1) if i - 1 not in ends)  # From here all have labels.
+    sure: set[int] = set()
+    likely = {i for i in sums if _TOTAL.fullmatch(sums[i])}
+    likely |= {i for i in range(closing, n) if _SUMMARY.fullmatch(ends[i])}
+    for found in (_sums(sums, numbers), _closing_rows(ends, sums, numbers)):
+        (sure if _is_beyond_chance(found, labels, numbers) else likely).update(found)
+    sure.update(range(min((i for i in sure if i >= closing - 1), default=n), n))
+    known = [*sure, *range(closing, n)]
+    doubtful = sorted(likely - sure) or _unlabelled(numbers, words, n, known)
     if doubtful and total_row is None:
         raise _question(doubtful, labels, rows)
-    totals = sorted(sure + doubtful) or ([len(rows) - 1] if total_row else [])
-    if totals and len(totals) < len(rows):
-        shown = listing((labels.get(i, f"row {rows[i] + 1}") for i in totals), 4)
-        findings.caution(f"Left out as a total or summary of the other rows: {shown}.")
-        return totals
-    return []
-
-
-def frame_totals(frame: pd.DataFrame, options: Options, findings: Findings) -> list[int]:
-    """The same for a table that comes with its types, as Stata's does."""
-    columns, rows = [], np.arange(len(frame))
-    for _, cells in frame.items():
-        if cells.dtype.kind in "fiu":
-            values = cells.to_numpy(float, na_value=np.nan, copy=True)
-            columns.append(make_column(values, rows[:0], np.array([], object), options))
-        else:
-            texts = np.array([cell if isinstance(cell, str) else "a" for cell in cells], object)
-            columns.append(make_column(np.empty(len(rows)), rows, texts, options))
-    return find_totals(columns, rows, options.total_row, findings)
+    totals = sorted({*sure, *doubtful}) or ([n - 1] if total_row else [])
+    if not 0 < len(totals) < n:
+        return []
+    shown = listing((labels.get(i, f"row {rows[i] + 1}") for i in totals), 4)
+    findings.caution(f"Left out as a total or summary of the other rows: {shown}.")
+    return totals
 
 
 def _question(doubtful: list[int], labels: dict[int, str], rows: Array) -> AmbiguousFile:
@@ -73,98 +75,69 @@ def _question(doubtful: list[int], labels: dict[int, str], rows: Array) -> Ambig
     )
 
 
-def _mentions_of_a_sum(wordy: list[Column]) -> dict[int, str]:
+def _mentions_of_a_sum(words: list[Array]) -> dict[int, str]:
     """The rows with a word such as "total" in a label, in their order."""
     found: dict[int, str] = {}
-    for column in wordy:
-        for code in [c for c, shape in enumerate(column.shapes) if MENTIONS_SUM.search(shape)]:
-            rows = column.at[column.codes == code].tolist()
+    for cells in words:
+        texts = list(map(str, dict.fromkeys(cells.tolist())))
+        whole = "\n".join(texts).lower()
+        if whole.isascii() and not any(stem in whole for stem in _STEMS):
+            continue
+        mentions = [text for text in texts if _MENTION.search(text)]
+        rows = np.flatnonzero(pd.Index(cells, dtype="O").isin(mentions))
+        counts = Counter(cells[rows])
+        for i, text in zip(rows.tolist(), cells[rows], strict=True):
             # A label that every row has, or a series such as "Population, total", is a name.
-            if len(rows) < len(column.kinds) and not ("," in column.shapes[code] and len(rows) > 1):
-                found |= {i: column.text(i) for i in rows}
+            if counts[text] < len(cells) and not ("," in text and counts[text] > 1):
+                found[i] = tidy(text)
     return dict(sorted(found.items()))
 
 
-def _subtotals(mentions: dict[int, str], numeric: list[Column]) -> dict[int, str]:
-    """The mentions of a sum that add up the rows since the last one, if most of them do.
-
-    Those that follow straight on, as a grand total does, go with them.
-    """
-    if not mentions or not numeric:
-        return {}
-    rows = np.array(list(mentions))
-    starts = np.append(0, rows[:-1] + 1)
-    values = np.array([column.values for column in numeric])
-    running = np.nancumsum(np.column_stack([np.zeros(len(numeric)), values]), axis=1)
-    stated, sums = values[:, rows], running[:, rows] - running[:, starts]
-    matches = (np.isclose(stated, sums, rtol=5e-3, atol=0) & (stated != 0)).sum(axis=0)
-    adds_up = 2 * matches >= np.maximum((~np.isnan(stated)).sum(axis=0), 1)
-    sizes = rows - starts
-    # One sum that matches may be chance, and so may a few among many that do not.
-    if matches[adds_up & (sizes > 1)].sum() < 2 or adds_up[sizes > 0].mean() < 0.8:
-        return {}
-    adds_up[1:] |= adds_up[:-1] & (sizes[1:] == 0)
-    return {i: mentions[i] for i in rows[adds_up].tolist()}
-
-
-def _closing_rows(
-    wordy: list[Column], numeric: list[Column], known: Collection[int], n: int
-) -> dict[int, str]:
-    """The last rows that are statistics of the others, from one labelled like "Mean" on.
-
-    The numbers show what the later ones are, whatever they are called.
-    """
-    labels = {i: [column.text(i) for column in wordy] for i in range(max(n - _END, 2), n)}
-    for first in labels if numeric else ():
-        if not any(_is_summary(column, first, SUMMARY) for column in wordy):
-            continue
-        above = np.delete(np.arange(first), [i for i in known if i < first])
-        statistics = np.array([_statistics(column.values[above]) for column in numeric]).T
-        values = np.array([column.values[first:] for column in numeric]).T[:, None]
-        matches = (np.isclose(values, statistics, 5e-3, 0) | np.isnan(values)).all(axis=2)
-        are_different = np.count_nonzero(matches.any(axis=0)) >= len(matches) > 1
-        if are_different and matches[0, :2].any() and matches.any(axis=1).all():
-            return {i: next(filter(None, labels[i]), "a row below it") for i in range(first, n)}
-    return {}
-
-
-def _labels(columns: list[Column], mentions: dict[int, str], n: int) -> dict[int, str]:
-    """The rows labelled like "Total" anywhere, and like "Mean" at the end."""
-    found = {i: label for i, label in mentions.items() if TOTAL.fullmatch(label)}
-    for i in range(n - 1, max(n - 1 - _END, 0), -1):
-        for column in columns:
-            if _is_summary(column, i, SUMMARY) or _is_summary(column, i, STATISTIC):
-                found[i] = column.text(i)
-        if i not in found:
-            break
+def _last_labels(words: list[Array], n: int) -> dict[int, str]:
+    """The last rows that alone have a label like "Mean". It is an answer if others give it too."""
+    found = {}
+    for i in range(max(n - _END, 1), n):
+        for cells in words:
+            text = tidy(str(cells[i]))
+            is_summary = _SUMMARY.fullmatch(text) or _STATISTIC.fullmatch(text)
+            if is_summary and pd.Index(cells, dtype="O").isin([cells[i]]).sum() == 1:
+                found[i] = text
     return found
 
 
-def _is_summary(column: Column, i: int, pattern: re.Pattern[str]) -> bool:
-    """Whether a row alone has such a label. "Average" is an answer if others give it too."""
-    if not pattern.fullmatch(column.text(i)):
-        return False
-    return bool((column.codes == column.codes[column.at.searchsorted(i)]).sum() == 1)
+def _sums(labels: dict[int, str], numbers: list[Array]) -> list[int]:
+    """The labelled rows that add up all others, or those since the last label if most do so."""
+    if not labels or not numbers or len(numbers[0]) < len(labels) + 2:
+        return []
+    rows, values = np.array(list(labels)), np.array(numbers)
+    stated, values[:, rows] = values[:, rows], 0
+    running, sizes = np.nancumsum(values, axis=1), np.diff(rows, prepend=-1) - 1
+    parts, whole = (
+        (np.isclose(stated, sums, rtol=5e-3, atol=0) & (stated != 0)).sum(axis=0)
+        for sums in (np.diff(running[:, rows], axis=1, prepend=0), running[:, -1:])
+    )
+    # Below "Total" itself, one sum is enough: the other columns may hold rates.
+    filled = np.count_nonzero(~np.isnan(stated), axis=0)
+    is_plain = [bool(_TOTAL.fullmatch(label)) for label in labels.values()]
+    needed = np.where(is_plain, np.minimum(filled, 1), np.maximum(filled / 2, 1))
+    is_part = 2 * parts >= np.maximum(filled, 1)
+    is_part &= parts[is_part & (sizes > 1)].sum() > 1 and is_part[sizes > 0].mean() >= 0.8
+    return list(rows[is_part | (whole >= needed)].tolist())
 
 
-def _sure_rows(
-    labels: dict[int, str], numeric: list[Column], others: list[Array], last: int
-) -> list[int]:
-    """The labelled rows that the numbers bear out, and those below row `last` that follow one."""
-    statistics = np.array(list(map(_statistics, others))).T
-    sure: list[int] = []
-    for i, label in labels.items() if numeric else ():
-        values = np.array([column.values[i] for column in numeric])
-        filled = np.count_nonzero(~np.isnan(values))
-        sums, means, *more = np.isclose(values, statistics, rtol=5e-3, atol=0).sum(1)
-        if STATISTIC.fullmatch(label):
-            is_borne_out = max(sums, means, *more) == filled > 0
-        else:
-            is_borne_out = sums or 2 * means > filled or not filled
-        is_among_numbers = any(column.text(i) == label for column in numeric)
-        if is_borne_out or (i > last and (i - 1 in sure or is_among_numbers)):
-            sure.append(i)
-    return sure
+def _closing_rows(ends: dict[int, str], sums: dict[int, str], numbers: list[Array]) -> list[int]:
+    """The last rows, from a labelled statistic of the others on, if all are statistics too."""
+    for first in ends if numbers else ():
+        above = np.delete(np.arange(first), [i for i in sums if i < first])
+        statistics = np.array([_statistics(column[above]) for column in numbers])[:, :, None]
+        stated = np.array([column[first:] for column in numbers])[:, None]
+        matches = (np.isclose(stated, statistics, 5e-3, 0) | np.isnan(stated)).all(axis=0)
+        holds = matches.any(axis=0) & ~np.isnan(stated).all(axis=(0, 1))
+        others = [k for k in range(len(holds)) if first + k not in ends]
+        are_different = np.count_nonzero(matches.any(axis=1)) > len(others)
+        if holds[0] and holds[others].all() and are_different:
+            return list(range(first, first + len(holds)))
+    return []
 
 
 def _statistics(values: Array) -> list[float]:
@@ -174,27 +147,57 @@ def _statistics(values: Array) -> list[float]:
     return [v.sum(), v.mean(), np.median(v), v.min(), v.max(), v.std(ddof=1), len(v)]
 
 
+def _is_beyond_chance(rows: list[int], labels: dict[int, str], numbers: list[Array]) -> bool:
+    """Whether rows whose numbers fit say plainly what they are, or fit in five digits or more."""
+    texts = [labels.get(i, "") for i in rows[:_END]]
+    if any(_TOTAL.fullmatch(text) or _AVERAGE.fullmatch(text) for text in texts):
+        return True
+    values = {abs(column[i]) for i in rows[:_END] for column in numbers if abs(column[i]) > 0}
+    return sum(len(f"{value:.2e}"[:4].replace(".", "").rstrip("0")) for value in values) >= 5
+
+
+def _unlabelled(numbers: list[Array], words: list[Array], n: int, known: list[int]) -> list[int]:
+    """The first or last of the other rows if it adds them up, or the last two: sum and mean."""
+    rest = np.delete(np.arange(n), known) if known else range(n)
+    columns = [column[rest] for column in numbers] if known else numbers
+    if len(rest) > 4 and columns and all(map(_ends_in_sum_and_mean, columns)):
+        return [int(rest[-2]), int(rest[-1])]
+    for end in (-1, 0) if len(rest) > 3 else ():
+        has_gaps = any(np.isnan(column[end]) for column in columns)
+        if _adds_up(
+            columns, end, has_gaps or any(str(c[rest[end]]).strip() in MARKS for c in words)
+        ):
+            return [int(rest[end])]
+    return []
+
+
+def _ends_in_sum_and_mean(column: Array) -> bool:
+    mean, total = sorted(column[-2:], key=abs)
+    is_multiple = np.isclose(total, mean * (len(column) - 2), 5e-3)
+    return bool(is_multiple and _equals(total, column[:-2]) == "sum")
+
+
 def ends_in_total(columns: list[Array]) -> bool:
     """Whether the last row adds up the others, in the first column and beyond chance."""
     y = columns[0]
-    return len(y) > 3 and _equals(y[-1], y[:-1], 1e-3) == "sum" and _adds_up(columns, -1, False)
+    return len(y) > 3 and _equals(y[-1], y[:-1]) == "sum" and _adds_up(columns, -1, False)
 
 
-def _equals(value: float, others: Array, tolerance: float) -> str:
+def _equals(value: float, others: Array) -> str:
     """Whether a value is the "sum" or the "mean" of the others, or neither ("")."""
     with np.errstate(all="ignore"):
         if np.isnan(total := others.sum()):
             others = others[~np.isnan(others)]
             total = others.sum()
-        if abs(value - total) < tolerance * abs(value) and np.count_nonzero(others) > 1:
+        if abs(value - total) < 1e-3 * abs(value) and np.count_nonzero(others) > 1:
             return "sum"
-        return "mean" if abs(value - total / len(others)) < tolerance * abs(value) else ""
+        return "mean" if abs(value - total / len(others)) < 1e-3 * abs(value) else ""
 
 
 def _adds_up(columns: list[Array], end: int, has_gaps: bool) -> bool:
     """Whether an unlabelled first or last row matches the others by more than chance."""
     pairs = [(c[end], c[:-1] if end else c[1:]) for c in columns if not np.isnan(c[end])]
-    found = [_equals(value, others, 1e-3) for value, others in pairs]
+    found = [_equals(value, others) for value, others in pairs]
     sums = [pair for pair, kind in zip(pairs, found, strict=True) if kind == "sum"]
     if len(sums) > 1 and 2 * len(sums) >= len(found):
         return True
@@ -204,15 +207,3 @@ def _adds_up(columns: list[Array], end: int, has_gaps: bool) -> bool:
     # One column alone can add up by chance, if it holds small counts and is one of many.
     least = 100 if len(found) > 3 else 0
     return any(len(r) > 4 and abs(value) > max(2 * np.nanmax(abs(r)), least) for value, r in sums)
-
-
-def _end_in_sum_and_mean(columns: list[Array]) -> bool:
-    """Whether two unlabelled last rows are the sum and the mean, in either order."""
-    count = len(columns[0]) - 2 if columns else 0
-    for column in columns:
-        mean, total = sorted(column[-2:], key=abs)
-        if not (
-            np.isclose(total, mean * count, 5e-3) and _equals(total, column[:-2], 1e-3) == "sum"
-        ):
-            return False
-    return bool(columns)

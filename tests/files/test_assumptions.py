@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import ols_widgets as ols
+from ols_widgets.errors import AmbiguousFile
 
 ROWS = "n;x;y\nA;1;3\nB;2;5\nC;3;6\nD;4;10\nE;7;11\n"
 
@@ -121,3 +122,24 @@ def test_a_zip_passes_over_only_what_is_no_table(tmp_path):
             archive.writestr(other, "x,y\n1,2\n")
     assert len(ols.read(tmp_path / "a.zip")) == 5
     assert len(ols.read(tmp_path / "a.zip", member="readme_first.txt")) == 1
+
+
+def test_a_name_that_sounds_like_a_total_is_never_left_out_unasked(read_text):
+    rng = np.random.default_rng(0)
+    odd = ["Total Energies", "Sum Holdings", "All Saints", "Max", "Average Joe", "SD"]
+    for _ in range(150):
+        n = rng.integers(3, 8)
+        names = [*"ABCDEFG"[: n - 2], *rng.choice(odd, 2, replace=False)]
+        values = rng.integers(1, 6, (n, rng.integers(1, 3)))
+        text = pd.DataFrame(values, rng.permutation(names)).add_prefix("x").to_csv()
+        try:
+            assert len(read_text(text)) == n, text
+        except AmbiguousFile:
+            assert len(read_text(text, total_row=False)) == n, text
+
+
+@pytest.mark.parametrize("label", ["Total sales", "All towns", "Total Energies"])
+def test_a_loose_label_needs_five_digits_that_fit(read_text, label):
+    assert len(read_text(f"n,x,y\nA,110,30\nB,25,40\nC,300,51\n{label},435,121\n")) == 3
+    with pytest.raises(AmbiguousFile, match="may be a total"):
+        read_text(f"n,x\nA,1\nB,2\nC,4\n{label},7\n")

@@ -122,9 +122,8 @@ def check(seed, kind, folder):
 
 @pytest.mark.parametrize("kind", [",", ";", "\t", "|", "aligned", "xlsx"])
 def test_a_disguised_table_reads_as_the_clean_one(kind, tmp_path, monkeypatch):
-    monkeypatch.setattr(delimited, "PIECE_CELLS", 0)
-    monkeypatch.setattr(delimited, "PIECE_ROWS", 7)
+    monkeypatch.setattr(delimited, "PIECE_BYTES", 300)
     for seed in range(60):
-        # Every other file counts as a large one, whose middle is left to pandas.
-        monkeypatch.setattr(delimited, "EDGE_ROWS", 50 if seed % 2 else 3)
+        # Every other file counts as a large one, which is parsed in pieces.
+        monkeypatch.setattr(delimited, "TAIL_BYTES", 2000 if seed % 2 else 10)
         check(seed, kind, tmp_path)

@@ -195,3 +195,8 @@ def test_r_files_with_no_table_or_several(tmp_path):
     path.write_bytes(b"RDX3\nX\nnothing")
     with pytest.raises(ols.DataError, match="cannot be opened"):
         ols.read(path)
+
+
+def test_an_r_workspace_that_also_holds_a_function_and_a_model():
+    # Saved by R as save(lm(y ~ x, wages), wages, function(a, b = 2) a + b), each under a name.
+    assert ols.read(Path(__file__).with_name("workspace.RData")).to_dict("list") == CLEAN

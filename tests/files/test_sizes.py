@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 import ols_widgets as ols
-from ols_widgets.files import delimited, lines
+from ols_widgets.files import delimited
+from ols_widgets.files.options import Options
+from ols_widgets.files.rows import Plan
 
 
 def outcome(read_text, text):
@@ -20,12 +22,13 @@ def outcome(read_text, text):
 
 
 def assert_same_in_pieces(read_text, monkeypatch, text):
-    """With every cell judged as text, and with all but the edges left to pandas."""
-    monkeypatch.setattr(delimited, "EDGE_ROWS", len(text))
+    """With the rules seeing every row, and with a short head and the body in many pieces."""
     expected = outcome(read_text, text)
-    for name, size in {"EDGE_ROWS": 10, "PIECE_ROWS": 30, "PIECE_CELLS": 0}.items():
-        monkeypatch.setattr(delimited, name, size)
-    np.testing.assert_equal(outcome(read_text, text), expected, text)
+    with monkeypatch.context() as small:
+        small.setattr("ols_widgets.files.rows.HEAD_ROWS", 10)
+        small.setattr(delimited, "PIECE_BYTES", 400)
+        small.setattr(delimited, "TAIL_BYTES", 30)
+        np.testing.assert_equal(outcome(read_text, text), expected, text)
 
 
 @pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ","), (" ", ".")])
@@ -139,11 +142,56 @@ def test_a_piece_of_nothing_but_blank_lines(read_text, monkeypatch):
     assert_same_in_pieces(read_text, monkeypatch, "n,x\na,1.5\nb,2\n" + "\n" * 100)
 
 
-def test_rows_are_measured_as_the_csv_module_splits_them(monkeypatch):
-    monkeypatch.setattr(lines, "BLOCK", 5)
+def test_rows_and_cells_are_those_of_the_csv_module(monkeypatch):
+    monkeypatch.setattr(delimited, "PIECE_BYTES", 20)
+    monkeypatch.setattr(delimited, "TAIL_BYTES", 3)
     rng = random.Random(0)
-    for _ in range(500):
-        text = "".join(rng.choices('aa,,"" \n', k=30)) + 'a"\n'
-        rows = list(csv.reader(io.StringIO(text), skipinitialspace=True))
-        _, lengths = lines.measure(text.encode(), ",", '"')
-        assert lengths.tolist() == [max(len(row), 1) for row in rows], text
+    for _ in range(150):
+        text = "".join(rng.choices([*'aa,,"" \n', "\r\n"], k=60)) + 'a",\n'
+        rows = list(csv.reader(io.StringIO(text, newline=""), skipinitialspace=True))
+        if rows[-1][-1].endswith("\n"):  # The last quote is open.
+            continue
+        grid, width = delimited.Delimited(text.encode(), ",", '"', Options()), max(map(len, rows))
+        body = grid.body(Plan(0, width, ".", texts=range(width), dressed=[]))
+        assert body.lengths.tolist() == [max(len(row), 1) for row in rows], text
+        assert [grid.cells(i) for i in range(len(rows))] == rows, text
+        firsts = [cell.strip() for cell in body.columns[0]]
+        assert firsts == [[*row, ""][0].strip() for row in rows], text
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '"a, b",1.5',
+        '"two\nlines",1.5,2',
+        'a,"1.5\n",2',
+        'a,1.5,2,"two\nlines"',
+        f"a,{' ' * 70}1.5,${' ' * 70}2",
+        f"a,1.5,{'no answer ' * 9}",
+        "a,1.000,$2\rb,3,$4",
+    ],
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_odd_rows_among_prices(read_text, monkeypatch, row, end):
+    rows = [f"{'ab'[i % 2]},{i / 4},${i % 17}" for i in range(150)]
+    rows.insert(70, row)
+    assert_same_in_pieces(read_text, monkeypatch, end.join(["g,x,y", *rows]))
+
+
+def test_long_cells_far_down_are_kept_whole(read_text):
+    answer = "no answer " * 20 + "at all"
+    text = "x,y\n" + "1,$5\n2,$7\n" * 300 + f"3,{answer}\n4,{' ' * 70}$9\n"
+    assert read_text(text)["y"].tolist()[-3:] == [7, answer, 9]
+    assert read_text(text, missing=[answer])["y"].isna().sum() == 1
+
+
+def test_a_short_row_is_not_hidden_by_a_quoted_separator(read_text):
+    data = read_text("n,x,y\n" + "a,1,2\nb,3,5\n" * 300 + '"c, d",1,2\ne,4\nf,1,1\n')
+    assert "Row 603 of the file had too few values" in data.attrs["cautions"][0]
+
+
+@pytest.mark.parametrize("below", [3, 40_000])
+def test_an_open_quote_far_down_is_named(read_text, below):
+    for last in ("", '"d,4\n'):
+        with pytest.raises(ols.DataError, match="quote that opens in row 602 "):
+            read_text("n,x\n" + "a,1\nb,2\n" * 300 + '"c,3\n' + "a,1\n" * below + last)

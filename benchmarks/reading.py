@@ -1,5 +1,6 @@
 """`ols.read` on files as people save them, beside `pandas.read_csv` told how each is laid out."""
 
+import csv
 import subprocess
 import sys
 import tempfile
@@ -36,6 +37,14 @@ def files(megabytes: int) -> Iterator[tuple[str, str, dict[str, object]]]:
     yield "text and NA", gaps.to_csv(index=False, na_rep="NA"), {}
     german = clean.replace(",", ";").replace(".", ",").replace("\n", "\r\n")
     yield "decimal commas, CRLF", german, {"sep": ";", "decimal": ","}
+    euros = [f"{price:,.2f} €".translate({44: ".", 46: ","}) for price in rng.uniform(1, 9000, n)]
+    how = {"sep": ";", "decimal": ","}
+    yield "decimal commas, euros", table.assign(v9=euros).to_csv(index=False, **how), how
+    quoted = table.assign(v0=towns).to_csv(index=False, quoting=csv.QUOTE_ALL)
+    yield "a title, all quoted", "Survey of households\n" + quoted, {"skiprows": 1}
+    firms = rng.choice([f"Firm {i}" for i in range(3000)], n)
+    texts = table.iloc[:, :6].assign(id=[f"P{i:07}" for i in range(n)], town=towns, firm=firms)
+    yield "a footnote, much text", texts.to_csv(index=False) + "Source: a survey\n", {"nrows": n}
     yield "spaces", clean.replace(",", " "), {"sep": r"\s+"}
     wide = pd.DataFrame(table.to_numpy().reshape(-1, 500)).add_prefix("v")
     yield "500 columns", wide.to_csv(index=False), {}

@@ -19,13 +19,11 @@ _NOTE = re.compile(
 
 def data_rows(rows: Rows, body: Body, header: list[Row], findings: Findings) -> Array:
     """The rows that hold data. Where the user has said where they end, none is a note."""
-    last_row = rows.options.last_row
-    every = body.rows[: last_row - rows.start] if last_row else body.rows
-    empty, with_words = (at[at < len(every)] + rows.start for at in _without_numbers(rows, body))
-    wordy = [rows[i] for i in with_words]
-    used = np.delete(every, rows.blank(empty) - rows.start)
+    empty, with_words = _without_numbers(rows, body)
+    wordy = [rows[i] for i in body.rows[with_words]]
+    used = np.delete(body.rows, rows.blank(body.rows[empty]) - rows.start)
     notes = []
-    if not last_row:
+    if not rows.options.last_row:
         _refuse_second_table(rows, wordy, used[-1] + 1)
         notes = _notes(rows, used)
     inside = [row for row in wordy if not notes or row.index < notes[0].index]

@@ -34,7 +34,7 @@ _SHAPE = bytes.maketrans(b"0123456789\xff", b"11111111110")
 
 
 class Alike(NamedTuple):
-    """Cells of one shape: their kind, how they write a number, their rows, and their UTF-8."""
+    """Words, or cells of one shape: their kind, how they write a number, their rows and UTF-8."""
 
     kind: int
     number: Numeral | None
@@ -118,12 +118,18 @@ def make_column(values: Array, at: Array, cells: Array, options: Options) -> Col
     if options.missing:
         kept = [tidy(cell.decode()) not in options.missing for cell in cells.tolist()]
         at, cells = at[kept], cells[kept]
+    words = []
     for shape, alike in _by_shape(cells.astype(f"S{LONGEST}", copy=False)) if len(at) else ():
         kind, number = _judged(shape, options.flags)
-        texts = cells[alike] if kind == WORD else cells[alike].astype(f"S{len(shape)}")
-        groups.append(Alike(kind, number, at[alike], texts))
+        if kind == WORD:
+            words.append(alike)
+            continue
+        groups.append(Alike(kind, number, at[alike], cells[alike].astype(f"S{len(shape)}")))
         if number:
-            values[at[alike]] = number.values(texts)
+            values[at[alike]] = number.values(groups[-1].cells)
+    if words:
+        alike = np.concatenate(words)
+        groups.append(Alike(WORD, None, at[alike], cells[alike]))
     return Column(values, groups)
 
 

@@ -62,12 +62,12 @@ def converted(
 
 
 def _as_numbers(cells: Column | Array, options: Options) -> Column | None:
-    """A column read as numbers, unless cells from all over it are mostly words and no numbers."""
+    """A column read as numbers, unless cells from all over it show that it is plainly text."""
     if isinstance(cells, Column):
         return cells
     sample = np.random.default_rng(0).choice(cells, min(len(cells), 300), replace=False)
     kinds = [kind for kind, _ in judge(sample.tolist(), options)]
-    if NUMBER not in kinds and 2 * kinds.count(WORD) > len(kinds):
+    if kinds.count(WORD) > 3 * kinds.count(NUMBER) + 25:
         return None
     return make_column(np.empty(len(cells)), np.arange(len(cells)), cells, options)
 

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -46,10 +47,14 @@ class Delimited(Grid):
         self.starts = np.array([0])
 
     def cells(self, row: int) -> list[str] | None:
-        while row >= len(self.starts) - 1:
-            if self.starts[-1] == len(self.raw):
-                return None
-            self.starts = np.append(self.starts, self._end_of_next_row())
+        if row >= (self.options.last_row or np.inf):
+            return None
+        if row + 1 >= len(self.starts):
+            known = len(self.starts) - 1
+            more = islice(self._ends(self.starts[-1], known), row - known + 1 + known // 8)
+            self.starts = np.append(self.starts, np.fromiter(more, int))
+        if row + 1 >= len(self.starts):
+            return None
         try:
             return next(self._rows([self.raw[self.starts[row] : self.starts[row + 1]].decode()]))
         except csv.Error as error:
@@ -60,27 +65,29 @@ class Delimited(Grid):
             lines, delimiter=self.delimiter, quotechar=self.quote, skipinitialspace=True
         )
 
-    def _end_of_next_row(self) -> int:
-        """The first line end that is not between quotes."""
-        ends = []
+    def _ends(self, start: int, row: int) -> Iterator[int]:
+        """The byte at which each row ends, from the one that has this start and number."""
+        end = start
 
         def lines() -> Iterator[str]:
-            for line in _LINE.finditer(self.raw, self.starts[-1]):
-                ends.append(line.end())
+            nonlocal end
+            for line in _LINE.finditer(self.raw, start):
+                end = line.end()
                 yield line[0].decode()
-            raise csv.Error
+            if start < end:
+                raise csv.Error
 
         try:
-            next(self._rows(lines()))
+            for _ in self._rows(lines()):
+                yield end
+                start, row = end, row + 1
         except csv.Error:
-            raise OpenQuote(len(self.starts) - 1) from None
-        return ends[-1]
+            raise OpenQuote(row) from None
 
     def body(self, plan: Plan) -> Body:
         cuts, piece = self._cuts(plan), partial(self._piece, plan)
-        if (cuts[-1] - cuts[0]) * plan.width > 10**9:  # A smaller one is checked once it is read.
-            check_cells(self.raw.count(b"\n"), plan.width)
         with ThreadPoolExecutor(_THREADS) as pool:
+            check_cells(plan.start + sum(pool.map(self._lines, cuts[:-1], cuts[1:])), plan.width)
             try:
                 parts = list(pool.map(piece, cuts[:-1], cuts[1:]))
             except OpenQuote:  # A cut may have fallen inside a cell of several lines.
@@ -90,9 +97,15 @@ class Delimited(Grid):
             whole = list(pool.map(joined, zip(*columns, strict=True)))
         return Body(whole, np.concatenate(lengths), np.arange(plan.start, len(self.starts) - 1))
 
+    def _lines(self, start: int, stop: int) -> int:
+        line_end = ord("\n") if self.raw.find(b"\n", start, stop) >= 0 else ord("\r")
+        return int(np.count_nonzero(np.frombuffer(self.raw, np.uint8)[start:stop] == line_end))
+
     def _cuts(self, plan: Plan) -> list[int]:
         """The bytes at which pieces start, so that each thread has as much to do."""
         first, end = self.starts[plan.start], len(self.raw)
+        if self.options.last_row and self.cells(self.options.last_row - 1) is not None:
+            end = self.starts[self.options.last_row]
         size = PIECE_BYTES * max(plan.width // 100, 1)  # Each column of a piece has its own cost.
         count = _THREADS * ((end - first) // (_THREADS * size) + 1)
         places = np.linspace(first, end - TAIL_BYTES, count + 1, dtype=int)[1:]
@@ -135,7 +148,9 @@ class Delimited(Grid):
                 **_EXACT,
             )
         except pd.errors.ParserError as error:
-            raise OpenQuote(plan.start + int(re.findall(r"\d+", str(error))[-1]) - 1) from None
+            if found := re.search(r"inside string starting at row (\d+)", str(error)):
+                raise OpenQuote(plan.start + int(found[1]) - 1) from None
+            raise DataError(f"It is not a table ({error}). Save the data as CSV.") from None
         return [cells.to_numpy()[1:] for _, cells in frame.items()]
 
     def _column(self, cells: Array, mark: str) -> Column:

@@ -111,7 +111,7 @@ def _table(
         return table(text_grid(raw, options, findings), options, findings)
     if frame.empty:
         raise DataError("It has no rows of data.")
-    arrays = [cells.to_numpy() for _, cells in frame.items()]
+    arrays = [(c if c.dtype.kind in "fiu" else c.map(str)).to_numpy() for _, c in frame.items()]
     totals = find_totals(arrays, np.arange(len(frame)), options.total_row, findings)
     return list(frame.columns), [cells.values for _, cells in frame.drop(index=totals).items()]
 

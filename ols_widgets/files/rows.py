@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 from ols_widgets.core.arrays import Array
 from ols_widgets.files.cells import BLANK, NUMBER, WORD, judge
-from ols_widgets.files.options import MOST_CELLS, Options
+from ols_widgets.files.options import Options
 from ols_widgets.names import listing, tidy
 
 HEAD_ROWS = 200
+_FURTHEST = 20_000  # The first rows are sought among so many, blank ones included.
 # Two numbers at the end of one cell: a row of data that was not split, rather than a note.
 _UNSPLIT = re.compile(r"(^|[ ;,|])-?\d[\d.]*([ ;|]+|,)-?\d[\d.]*$")
 
@@ -119,7 +120,7 @@ class Rows:
         """The filled rows until HEAD_ROWS of them have had a number, or fewer if they are long."""
         head: list[Row] = []
         with_numbers, numbers = 0, 0
-        for i in range(self.start, self.options.last_row or MOST_CELLS):
+        for i in range(self.start, self.start + _FURTHEST):
             is_enough = with_numbers >= HEAD_ROWS or (with_numbers >= 8 and numbers >= 1000)
             if is_enough or len(head) >= 2000 or (cells := self.grid.cells(i)) is None:
                 break
@@ -155,9 +156,8 @@ class Rows:
         """Whether a row is a comment, or an export's detail such as "Rows: 47"."""
         if row.label.startswith(("# ", "//")):
             return row.filled < max(self.usual, 2)
-        return (
-            row.label.endswith((":", "=")) and sum(t.endswith((":", "=")) for t in row.texts) == 1
-        )
+        keys = [text for text in row.texts if text.endswith((":", "="))]
+        return keys == [row.label]
 
 
 def row_numbers(rows: Array | list[Row]) -> str:

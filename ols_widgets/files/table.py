@@ -11,11 +11,11 @@ from pandas.api.types import is_string_dtype
 from ols_widgets.core.arrays import Array
 from ols_widgets.errors import AmbiguousFile, DataError
 from ols_widgets.files.body import data_rows
-from ols_widgets.files.cells import Column, rows_of
+from ols_widgets.files.cells import MISSING, Column, rows_of
 from ols_widgets.files.convert import converted, first_plan
 from ols_widgets.files.header import column_names, find_header
 from ols_widgets.files.numerals import are_whole
-from ols_widgets.files.options import Findings, Options, check_cells
+from ols_widgets.files.options import Findings, Options
 from ols_widgets.files.rows import Body, Grid, Row, Rows, row_numbers
 from ols_widgets.files.totals import find_totals
 from ols_widgets.files.words import typed
@@ -33,7 +33,6 @@ def table(grid: Grid, options: Options, findings: Findings) -> tuple[list[str], 
     width = max((len(row.cells) for row in header), default=usual)
     plan = first_plan(rows, max(usual, width))
     body = grid.body(plan)
-    check_cells(start + len(body.lengths), plan.width)
     body = body.take(data_rows(rows, body, header, findings))
     labels = [row.texts + [""] * (plan.width - len(row.cells)) for row in header]
     if usual == width + 1 and _has_row_labels(rows, body, width):
@@ -41,7 +40,7 @@ def table(grid: Grid, options: Options, findings: Findings) -> tuple[list[str], 
         labels = [["", *row[:-1]] for row in labels]
     elif grid.separator:
         _check_widths(rows, body, header, usual, findings)
-    places = _table_columns(body, labels, findings)
+    places = _table_columns(rows, body, labels, findings)
     labels = [[row[j] for j in places] for row in labels]
     if len(labels) == 1:
         labels[0][0] = re.sub("^# ", "", labels[0][0])
@@ -57,21 +56,25 @@ def table(grid: Grid, options: Options, findings: Findings) -> tuple[list[str], 
     ]
 
 
-def _filled(column: Column | Array) -> Array:
-    """Which cells hold a number or a word."""
+def _filled(rows: Rows, body: Body, j: int) -> Array:
+    """Which cells of a column hold anything. Only the first rows tell NA from nothing."""
+    column = body.columns[j]
     if not isinstance(column, Column):
         return np.array([bool(cell.strip()) for cell in column.tolist()], bool)
     filled = ~np.isnan(column.values)
     filled[rows_of(column.words)] = True
-    return filled
+    marked = [row.index for row in rows.head if MISSING in row.kinds[j : j + 1]]
+    return filled | np.isin(body.rows, marked) if marked else filled
 
 
-def _table_columns(body: Body, labels: list[list[str]], findings: Findings) -> list[int]:
+def _table_columns(
+    rows: Rows, body: Body, labels: list[list[str]], findings: Findings
+) -> list[int]:
     """The columns that hold anything, less jottings that a blank column sets apart."""
     named = np.array([any(row[j] for row in labels) for j in range(len(body.columns))])
     if named.all():
         return list(range(len(named)))
-    counts = np.array([np.count_nonzero(_filled(column)) for column in body.columns])
+    counts = np.array([np.count_nonzero(_filled(rows, body, j)) for j in range(len(named))])
     if not len(used := np.flatnonzero((counts > 0) | named)):
         raise DataError("It has no rows of data.")
     places = []
@@ -87,7 +90,7 @@ def _has_row_labels(rows: Rows, body: Body, width: int) -> bool:
     """Whether every row starts with a label that the header does not name, as R writes them."""
     if (body.lengths != width + 1).any():
         return False
-    if 2 * _filled(body.columns[width]).sum() <= len(body.rows) or rows.options.extra_value:
+    if 2 * _filled(rows, body, width).sum() <= len(body.rows) or rows.options.extra_value:
         return rows.options.extra_value == "label"
     first, row = body.columns[0], rows[body.rows[0]]
     labels = first.values if isinstance(first, Column) else first
@@ -118,9 +121,9 @@ def _check_widths(
     named = max((row.places[-1] + 1 for row in header), default=width)
     short = lengths < named
     wrong = short & (separator == " " or bool(short.all()))
-    for column in body.columns[width:]:
-        wrong |= _filled(column)
-    for i in np.flatnonzero(lengths > usual):
+    for j in range(width, len(body.columns)):
+        wrong |= _filled(rows, body, j)
+    for i in np.flatnonzero(lengths > max(usual, named)):
         wrong[i] |= rows[body.rows[i]].places[-1] >= named
     for i in np.flatnonzero(short & (lengths == 1)):
         wrong[i] |= rows[body.rows[i]].is_unsplit

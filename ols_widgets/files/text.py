@@ -79,8 +79,12 @@ def _refuse_other_files(raw: bytes) -> None:
 def _separator(lines: list[str]) -> str:
     """The mark that leaves no numbers stuck together, fits the header and gives even rows."""
     lines = [line for line in lines if re.search(r"[^\W_]", line)]
-    data = [i for i, line in enumerate(lines) if re.search(r"\d", line)]
-    data = data if 3 * len(data) >= len(lines) else list(range(len(lines)))
+    data = [i for i, line in enumerate(lines) if re.match(r"(?!# ).*\d", line)]
+    data = (
+        data
+        if 3 * len(data) >= sum(not line.startswith("# ") for line in lines)
+        else list(range(len(lines)))
+    )
     # Titles and notes follow no separator, so the sample comes from the middle.
     data = data[max(len(data) // 2 - 6, 0) :][:12]
     if not data:

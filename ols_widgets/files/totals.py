@@ -51,9 +51,9 @@ def find_totals(
     likely |= {i for i in range(closing, n) if _SUMMARY.fullmatch(ends[i])}
     for found in (_sums(sums, numbers), _closing_rows(ends, sums, numbers)):
         (sure if _is_beyond_chance(found, labels, numbers) else likely).update(found)
+    # What is labelled like a statistic and follows a sure one goes with it.
     sure.update(range(min((i for i in sure if i >= closing - 1), default=n), n))
-    known = [*sure, *range(closing, n)]
-    doubtful = sorted(likely - sure) or _unlabelled(numbers, words, n, known)
+    doubtful = sorted(likely - sure) or _unlabelled(numbers, words, n, [*sure, *range(closing, n)])
     if doubtful and total_row is None:
         raise _question(doubtful, labels, rows)
     totals = sorted({*sure, *doubtful}) or ([n - 1] if total_row else [])
@@ -163,10 +163,8 @@ def _unlabelled(numbers: list[Array], words: list[Array], n: int, known: list[in
     if len(rest) > 4 and columns and all(map(_ends_in_sum_and_mean, columns)):
         return [int(rest[-2]), int(rest[-1])]
     for end in (-1, 0) if len(rest) > 3 else ():
-        has_gaps = any(np.isnan(column[end]) for column in columns)
-        if _adds_up(
-            columns, end, has_gaps or any(str(c[rest[end]]).strip() in MARKS for c in words)
-        ):
+        gaps = [str(cells[rest[end]]).strip() in MARKS for cells in (*numbers, *words)]
+        if _adds_up(columns, end, has_gaps=any(gaps)):
             return [int(rest[end])]
     return []
 

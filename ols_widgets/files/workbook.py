@@ -22,7 +22,7 @@ class Sheet(Grid):
     """The rows of a sheet, whose cells have their types already."""
 
     def __init__(self, rows: list[list[Any]], options: Options) -> None:
-        self.rows, self.options = rows, options
+        self.rows, self.options = rows[: options.last_row or None], options
 
     def cells(self, row: int) -> list[str] | None:
         return list(_texts(self.rows[row])) if row < len(self.rows) else None

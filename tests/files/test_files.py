@@ -139,7 +139,8 @@ def test_limits(tmp_path):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = 1
     book.save(tmp_path / "far.xlsx")
-    for name in ("big.csv", "packed.xlsx", "far.xlsx"):
+    (tmp_path / "long.csv").write_text(("7," * 500 + "\n") * 10 + "\n" * 100_000)
+    for name in ("big.csv", "packed.xlsx", "far.xlsx", "long.csv"):
         with pytest.raises(ols.DataError, match="the limit is"):
             ols.read(tmp_path / name)
 

@@ -51,7 +51,7 @@ class Delimited(Grid):
             return None
         if row + 1 >= len(self.starts):
             known = len(self.starts) - 1
-            more = islice(self._ends(self.starts[-1], known), row - known + 1 + known // 8)
+            more = islice(self._ends(self.starts[-1], known), row - known + 30 + known // 8)
             self.starts = np.append(self.starts, np.fromiter(more, int))
         if row + 1 >= len(self.starts):
             return None
@@ -129,7 +129,9 @@ class Delimited(Grid):
 
     def _parse(self, raw: bytes, plan: Plan, types: dict[int, str]) -> list[Array]:
         """The columns as pandas gives them. It fills short rows up, and cuts long ones."""
-        quote, marks = self.quote.encode(), list(MARKS)
+        marks = list(MARKS)
+        # Skipping spaces is slow, and matters only before a quote.
+        is_padded = b" " in raw and bool(re.search(b" " + self.quote.encode(), raw))
         by_column: Any = {j: [] if j in types else marks for j in range(plan.width)}
         try:
             frame = pd.read_csv(
@@ -143,7 +145,7 @@ class Delimited(Grid):
                 na_values=by_column if types else marks,
                 keep_default_na=False,
                 skip_blank_lines=False,
-                skipinitialspace=b" " in raw and quote in raw and b" " + quote in raw,  # Slow.
+                skipinitialspace=is_padded,
                 low_memory=False,
                 **_EXACT,
             )

@@ -121,7 +121,7 @@ class Rows:
         head: list[Row] = []
         with_numbers, numbers = 0, 0
         for i in range(self.start, self.start + _FURTHEST):
-            is_enough = with_numbers >= HEAD_ROWS or (with_numbers >= 8 and numbers >= 1000)
+            is_enough = with_numbers >= HEAD_ROWS or (with_numbers >= 8 and numbers >= 500)
             if is_enough or len(head) >= 2000 or (cells := self.grid.cells(i)) is None:
                 break
             if (row := Row(i, cells, self.options)).filled:

@@ -8,7 +8,7 @@ from ols_widgets.core.arrays import Array
 from ols_widgets.errors import AmbiguousFile
 from ols_widgets.files.cells import NUMBER, WORD, rows_of
 from ols_widgets.files.options import Findings
-from ols_widgets.files.rows import Body, Row, Rows, row_numbers
+from ols_widgets.files.rows import Body, FileRows, Row, row_numbers
 
 _NOTE = re.compile(
     r"(data )?(source|note|n\.b|fuente|fonte|nota|quelle|anmerkung|источник)s?\b[:. ].|[*†©].*[a-z]"
@@ -17,7 +17,7 @@ _NOTE = re.compile(
 )
 
 
-def data_rows(rows: Rows, body: Body, header: list[Row], findings: Findings) -> Array:
+def data_rows(rows: FileRows, body: Body, header: list[Row], findings: Findings) -> Array:
     """The rows that hold data. Where the user has said where they end, none is a note."""
     empty, with_words = _without_numbers(rows, body)
     wordy = [rows[i] for i in body.rows[with_words]]
@@ -38,7 +38,7 @@ def data_rows(rows: Rows, body: Body, header: list[Row], findings: Findings) -> 
     return np.delete(used, used.searchsorted([row.index for row in headings + notes]))
 
 
-def _without_numbers(rows: Rows, body: Body) -> tuple[Array, Array]:
+def _without_numbers(rows: FileRows, body: Body) -> tuple[Array, Array]:
     """The places of the rows that may be blank, and of those with words in place of numbers."""
     numeric = [column for j, column in enumerate(body.columns) if j in rows.numeric]
     is_empty = np.ones(len(body.rows), bool)
@@ -53,14 +53,14 @@ def _without_numbers(rows: Rows, body: Body) -> tuple[Array, Array]:
     return empty, wordy
 
 
-def _is_heading(rows: Rows, row: Row, header: list[Row]) -> bool:
+def _is_heading(rows: FileRows, row: Row, header: list[Row]) -> bool:
     """Whether a row of words is a lone heading, a comment, or the header over again."""
     names = [list(filter(None, above.texts)) for above in header]
     is_header = list(filter(None, row.texts)) in names
     return is_header or rows.is_heading(row) or row.label.startswith("# ")
 
 
-def _refuse_second_table(rows: Rows, wordy: list[Row], end: int) -> None:
+def _refuse_second_table(rows: FileRows, wordy: list[Row], end: int) -> None:
     """Ask about a row of names that follows a gap or a title, and has numbers on both sides."""
 
     def is_data(row: Row) -> bool:
@@ -85,7 +85,7 @@ def _refuse_second_table(rows: Rows, wordy: list[Row], end: int) -> None:
             )
 
 
-def _notes(rows: Rows, used: Array) -> list[Row]:
+def _notes(rows: FileRows, used: Array) -> list[Row]:
     """The notes at the end, up to the first row that may be data. Ask if they hold many numbers."""
     full = next((i for i in used[:-2000:-1] if rows.is_full(rows[i])), used[-2000:][0])
     below = used[used.searchsorted(full) :]
@@ -109,7 +109,7 @@ def _notes(rows: Rows, used: Array) -> list[Row]:
     return notes[::-1] if is_sure else []
 
 
-def _is_note(rows: Rows, row: Row, is_apart: bool, is_sentence: bool) -> bool:
+def _is_note(rows: FileRows, row: Row, is_apart: bool, is_sentence: bool) -> bool:
     """Whether a row is marked as a note or, not being a full row, stands apart or is a sentence."""
     numbers, words, filled = rows.count(row, NUMBER), rows.count(row, WORD), row.filled
     if row.kinds[row.places[0]] != WORD:

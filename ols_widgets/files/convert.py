@@ -12,13 +12,13 @@ from ols_widgets.files.cells import NUMBER, WORD, Column, judge, make_column, pr
 from ols_widgets.files.decimals import settle_mark, unsettled
 from ols_widgets.files.numerals import Numeral
 from ols_widgets.files.options import Findings, Options
-from ols_widgets.files.rows import Body, Plan, Row, Rows
+from ols_widgets.files.rows import Body, FileRows, Plan, Row
 from ols_widgets.names import tidy
 
 _NOUGHT = re.compile(r"none|nil|[$€£][-–—]|[-–—][$€£]", re.IGNORECASE)
 
 
-def first_plan(rows: Rows, width: int) -> Plan:
+def first_plan(rows: FileRows, width: int) -> Plan:
     """How to parse the body, going by its first rows. A wrong guess costs only time."""
     written = {j: _written(rows.head, j) for j in rows.numeric if j < width}
     marks = proven_marks(number for numbers in written.values() for number in numbers)
@@ -38,7 +38,7 @@ def _written(rows: list[Row], j: int) -> dict[Numeral, str]:
 
 
 def converted(
-    rows: Rows, plan: Plan, body: Body, names: dict[int, str], findings: Findings
+    rows: FileRows, plan: Plan, body: Body, names: dict[int, str], findings: Findings
 ) -> list[Array]:
     """The cells of the named columns. Any that the plan misjudged is parsed again."""
     columns = {j: _as_numbers(body.columns[j], rows.options) for j in names}

@@ -6,7 +6,7 @@ from collections import Counter
 from ols_widgets.errors import AmbiguousFile, DataError
 from ols_widgets.files.cells import BLANK, NUMBER, WORD
 from ols_widgets.files.options import Findings
-from ols_widgets.files.rows import Row, Rows, row_numbers
+from ols_widgets.files.rows import FileRows, Row, row_numbers
 
 YEAR = re.compile(r"(19|20)\d\d")
 _NEAR_NUMBER = re.compile(r"[<>≤≥~] ?[\d.,]+|(:|[-\d.,]+)( [a-z]{1,3}|\*+)")
@@ -18,7 +18,7 @@ _UNIT = re.compile(
 )
 
 
-def find_header(rows: Rows, findings: Findings) -> tuple[list[Row], int]:
+def find_header(rows: FileRows, findings: Findings) -> tuple[list[Row], int]:
     """The rows of the header (none, one or several), and the row where the data start."""
     if not rows.head:
         raise DataError("It is empty.")
@@ -37,7 +37,7 @@ def find_header(rows: Rows, findings: Findings) -> tuple[list[Row], int]:
     return header, start
 
 
-def _header_and_start(rows: Rows, header_row: int | None) -> tuple[list[Row], int]:
+def _header_and_start(rows: FileRows, header_row: int | None) -> tuple[list[Row], int]:
     if header_row:
         if not rows[header_row - 1].filled:
             raise DataError(f"Row {header_row} is empty, so it cannot be the header_row.")
@@ -60,7 +60,7 @@ def _header_and_start(rows: Rows, header_row: int | None) -> tuple[list[Row], in
     return [], first.index
 
 
-def _down_to_full_row(rows: Rows, may_be_names: bool) -> list[Row]:
+def _down_to_full_row(rows: FileRows, may_be_names: bool) -> list[Row]:
     """The rows, less remarks, down to the first that is plainly data, or else has a number."""
     above = []
     for row in rows.head:
@@ -75,16 +75,16 @@ def _down_to_full_row(rows: Rows, may_be_names: bool) -> list[Row]:
     return [row for row in above if row.index < first.index] + [first]
 
 
-def _has_numbers(rows: Rows, row: Row) -> bool:
+def _has_numbers(rows: FileRows, row: Row) -> bool:
     """Whether a row has a number, or something like one, such as "<5" or "13 p"."""
     return bool(rows.count(row, NUMBER)) or any(map(_NEAR_NUMBER.fullmatch, row.texts))
 
 
-def _is_like_data(rows: Rows, row: Row) -> bool:
+def _is_like_data(rows: FileRows, row: Row) -> bool:
     return sum([_has_numbers(rows, row), not rows.count(row, WORD), row.filled >= rows.usual]) > 1
 
 
-def _header(rows: Rows, above: list[Row]) -> list[Row]:
+def _header(rows: FileRows, above: list[Row]) -> list[Row]:
     """The lowest row of names, with the groups above it and the units below."""
     worded = [row for row in above if rows.count(row, WORD) and not rows.is_heading(row)]
     names = [r for r in worded if not _has_numbers(rows, r) and r.filled >= min(rows.usual, 2)]
@@ -108,7 +108,7 @@ def _number_texts(row: Row) -> dict[int, str]:
     return {j: row.texts[j] for j, kind in enumerate(row.kinds) if kind == NUMBER}
 
 
-def _numbers_are_names(rows: Rows, row: Row) -> bool:
+def _numbers_are_names(rows: FileRows, row: Row) -> bool:
     """Whether a row's numbers are headings: (1), (2), (3), or 1, 2, 3 above words, or years."""
     texts = list(_number_texts(row).values())
     if len(texts) < 2:
@@ -121,7 +121,7 @@ def _numbers_are_names(rows: Rows, row: Row) -> bool:
     return not is_named and _are_years(rows, row)
 
 
-def _are_years(rows: Rows, row: Row) -> bool:
+def _are_years(rows: FileRows, row: Row) -> bool:
     """Whether a row's numbers are all years: a run of them, or in columns that have few others."""
     years = _number_texts(row)
     if not years or not all(map(YEAR.fullmatch, years.values())):
@@ -133,7 +133,7 @@ def _are_years(rows: Rows, row: Row) -> bool:
     return 5 * max(counts) < len(below)
 
 
-def _may_be_names(rows: Rows, row: Row) -> bool:
+def _may_be_names(rows: FileRows, row: Row) -> bool:
     """A first row such as `0,1,2`, `name,1,2,3` or `name,2020` may be a header after all."""
     texts = list(_number_texts(row).values())
     from_0, from_1 = ([str(j + start) for j in range(max(len(texts), 2))] for start in (0, 1))

@@ -99,7 +99,7 @@ class Row:
         return bool(_UNSPLIT.search(self.label))
 
 
-class Rows:
+class FileRows:
     """A grid's rows from `start` on, judged by the first of them, the `head`.
 
     The head shows which columns are `numeric` or `wordy`, and the `usual` number of cells that a

@@ -16,15 +16,15 @@ from ols_widgets.files.convert import converted, first_plan
 from ols_widgets.files.header import column_names, find_header
 from ols_widgets.files.numerals import are_whole
 from ols_widgets.files.options import Findings, Options
-from ols_widgets.files.rows import Body, Grid, Row, Rows, row_numbers
+from ols_widgets.files.rows import Body, FileRows, Grid, Row, row_numbers
 from ols_widgets.files.totals import find_totals
 from ols_widgets.files.words import typed
 
 
 def table(grid: Grid, options: Options, findings: Findings) -> tuple[list[str], list[Any]]:
     """The names and the columns of the one table in a grid."""
-    header, start = find_header(Rows(grid, 0, options), findings)
-    rows = Rows(grid, start, options)
+    header, start = find_header(FileRows(grid, 0, options), findings)
+    rows = FileRows(grid, start, options)
     if not rows.head:
         raise DataError(f"It has no rows of data below {rows[start - 1].line!r}.")
     usual = mode(
@@ -56,7 +56,7 @@ def table(grid: Grid, options: Options, findings: Findings) -> tuple[list[str], 
     ]
 
 
-def _filled(rows: Rows, body: Body, j: int) -> Array:
+def _filled(rows: FileRows, body: Body, j: int) -> Array:
     """Which cells of a column hold anything. Only the first rows tell NA from nothing."""
     column = body.columns[j]
     if not isinstance(column, Column):
@@ -68,7 +68,7 @@ def _filled(rows: Rows, body: Body, j: int) -> Array:
 
 
 def _table_columns(
-    rows: Rows, body: Body, labels: list[list[str]], findings: Findings
+    rows: FileRows, body: Body, labels: list[list[str]], findings: Findings
 ) -> list[int]:
     """The columns that hold anything, less jottings that a blank column sets apart."""
     named = np.array([any(row[j] for row in labels) for j in range(len(body.columns))])
@@ -86,7 +86,7 @@ def _table_columns(
     return places
 
 
-def _has_row_labels(rows: Rows, body: Body, width: int) -> bool:
+def _has_row_labels(rows: FileRows, body: Body, width: int) -> bool:
     """Whether every row starts with a label that the header does not name, as R writes them."""
     if (body.lengths != width + 1).any():
         return False
@@ -113,7 +113,7 @@ def _has_row_labels(rows: Rows, body: Body, width: int) -> bool:
 
 
 def _check_widths(
-    rows: Rows, body: Body, header: list[Row], usual: int, findings: Findings
+    rows: FileRows, body: Body, header: list[Row], usual: int, findings: Findings
 ) -> None:
     """Refuse rows of text whose values may have slipped into the wrong columns."""
     separator, lengths = rows.grid.separator, body.lengths

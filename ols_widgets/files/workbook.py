@@ -13,7 +13,7 @@ from ols_widgets.core.arrays import Array
 from ols_widgets.errors import DataError
 from ols_widgets.files.cells import NUMBER, Column, make_column
 from ols_widgets.files.options import Findings, Options, check_bytes, check_cells
-from ols_widgets.files.rows import Body, Grid, Plan, Rows
+from ols_widgets.files.rows import Body, FileRows, Grid, Plan
 from ols_widgets.files.source import choose
 from ols_widgets.names import tidy
 
@@ -42,7 +42,7 @@ class Sheet(Grid):
 
     def holds_data(self) -> bool:
         """Whether a column has three numbers, or two rows have two."""
-        head = Rows(self, 0, self.options).head
+        head = FileRows(self, 0, self.options).head
         places = [[j for j, kind in enumerate(row.kinds) if kind == NUMBER] for row in head]
         counts = Counter(j for row in places for j in row)
         return max(counts.values(), default=0) > 2 or sum(len(row) > 1 for row in places) > 1

@@ -9,8 +9,9 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import compress, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -85,17 +86,24 @@ class Delimited(Grid):
             raise OpenQuote(row) from None
 
     def body(self, plan: Plan) -> Body:
-        cuts, piece = self._cuts(plan), partial(self._piece, plan)
+        cuts = self._cuts(plan)
         with ThreadPoolExecutor(_THREADS) as pool:
             check_cells(plan.start + sum(pool.map(self._lines, cuts[:-1], cuts[1:])), plan.width)
-            try:
-                parts = list(pool.map(piece, cuts[:-1], cuts[1:]))
-            except OpenQuote:  # A cut may have fallen inside a cell of several lines.
-                parts = [piece(cuts[0], cuts[-1])]
-            columns, lengths, ends = zip(*parts, strict=True)
+            columns, lengths, ends = zip(*self._pieces(pool, plan, cuts), strict=True)
             self.starts = np.concatenate([self.starts[: plan.start + 1], *ends])
             whole = list(pool.map(joined, zip(*columns, strict=True)))
         return Body(whole, np.concatenate(lengths), np.arange(plan.start, len(self.starts) - 1))
+
+    def _pieces(self, pool: ThreadPoolExecutor, plan: Plan, cuts: list[int]) -> list[Any]:
+        """Every piece, parsed. A cut inside a cell of several lines fails, and is left out."""
+        piece = partial(self._piece, plan)
+        with suppress(OpenQuote):
+            return list(pool.map(piece, cuts[:-1], cuts[1:]))
+        quotes = np.cumsum([self.raw.count(self.quote.encode(), *ends) for ends in pairwise(cuts)])
+        even = [cuts[0], *compress(cuts[1:-1], quotes % 2 == 0), cuts[-1]]
+        with suppress(OpenQuote):
+            return list(pool.map(piece, even[:-1], even[1:]))
+        return [piece(cuts[0], cuts[-1])]  # Only now is a fault in the file, and its row known.
 
     def _lines(self, start: int, stop: int) -> int:
         line_end = ord("\n") if self.raw.find(b"\n", start, stop) >= 0 else ord("\r")

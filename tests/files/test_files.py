@@ -139,7 +139,8 @@ def test_limits(tmp_path):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = 1
     book.save(tmp_path / "far.xlsx")
-    for name in ("big.csv", "packed.xlsx", "far.xlsx"):
+    (tmp_path / "long.csv").write_text(("7," * 500 + "\n") * 10 + "\n" * 100_000)
+    for name in ("big.csv", "packed.xlsx", "far.xlsx", "long.csv"):
         with pytest.raises(ols.DataError, match="the limit is"):
             ols.read(tmp_path / name)
 
@@ -195,3 +196,8 @@ def test_r_files_with_no_table_or_several(tmp_path):
     path.write_bytes(b"RDX3\nX\nnothing")
     with pytest.raises(ols.DataError, match="cannot be opened"):
         ols.read(path)
+
+
+def test_an_r_workspace_that_also_holds_a_function_and_a_model():
+    # Saved by R as save(lm(y ~ x, wages), wages, function(a, b = 2) a + b), each under a name.
+    assert ols.read(Path(__file__).with_name("workspace.RData")).to_dict("list") == CLEAN

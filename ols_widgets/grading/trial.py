@@ -43,7 +43,10 @@ def try_out(paper: Paper, timeout: float, private: list[Path]) -> None:
     """Raise DataError unless the source earns every automatic point, and the release none."""
     # The source is the instructor's own code. It is confined only because students' will be.
     confinement = confinement_if_any(private)
-    with scratch_folder() as scratch, Launcher(scratch, confinement, timeout) as launcher:
+    with (
+        scratch_folder() as scratch,
+        Launcher(scratch, confinement, timeout, draws=True) as launcher,
+    ):
         paper = _copied(paper, Path(scratch, "source"))
         launcher.prepare_for(cell.source for cell in paper.solved)
         try:

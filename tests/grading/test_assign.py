@@ -267,3 +267,9 @@ def test_the_manuals_varied_question_with_a_solution_that_must_be_by_hand(tmp_pa
     with pytest.raises(DataError, match="earns 0 of 1"):  # It fits one of the two variants.
         assign("slope = np.polyfit(ps.data['area'], ps.data['price'], 1)[0]")
     assert assign("slope = np.polyfit(ps.data[_x], ps.data['price'], 1)[0]") == 0
+
+
+def test_a_widget_is_tried_before_release_though_marking_passes_over_it(tmp_path):
+    source = quiz.source().after("sum", "ols.Projection(table, 'absent', ['x'])")
+    with pytest.raises(DataError, match="no column called 'absent'"):
+        command("assign", source.save(tmp_path / "quiz.ipynb"), "--course", tmp_path / "course")

@@ -83,8 +83,8 @@ def serve(shell: Interpreter, control: socket.socket) -> None:
         linux.call("prctl", linux.SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     shell.announce = lambda statement: None
     shell.run(WARM_UP)
+    gc.freeze()  # first, or the reset would search all that was imported for garbage
     shell.reset()
-    gc.freeze()
     gc.enable()
     while True:
         order, channels, *_ = socket.recv_fds(control, LONGEST_ORDER, 1)

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -24,6 +25,7 @@ SLOW_IMPORTS = {
     "sklearn": "sklearn.linear_model",
     "statsmodels": "statsmodels.api",
 }
+_ONLY_A_WIDGET = re.compile(r"ols\.[A-Z]\w+\((?:(?!:=)[^\n;])*\)")
 # A process's replies, its requests, and a function that cuts both off from any thread.
 Channel = tuple[IO[bytes], IO[bytes], Callable[[], None]]
 
@@ -32,7 +34,8 @@ Channel = tuple[IO[bytes], IO[bytes], Callable[[], None]]
 class Launcher:
     """Starts students' processes, one at a time. `confinement` is None to leave them free.
 
-    `excess` says what the last one had too much of, if it was ended for that.
+    `excess` says what the last one had too much of, if it was ended for that. Unless it
+    `draws`, a cell that only opens a widget is passed over, since nobody is there to see it.
     """
 
     scratch: str
@@ -41,6 +44,7 @@ class Launcher:
     preload: list[str] = field(default_factory=list)
     forking: bool = sys.platform == "linux"
     memory: int = limits.MEMORY
+    draws: bool = False
     excess: str = ""
     _control: socket.socket | None = None
     _server: subprocess.Popen[bytes] | None = None  # what forks the others
@@ -82,9 +86,12 @@ class Launcher:
             finally:
                 os._exit(0)
 
+    def runs(self, source: str) -> bool:
+        return self.draws or not _ONLY_A_WIDGET.fullmatch(source.strip())
+
     def prepare_for(self, sources: Iterable[str]) -> None:
         """Import once, before forking, the slow libraries that these cells are going to use."""
-        text = "\n".join(set(sources))
+        text = "\n".join(filter(self.runs, set(sources)))
         self.preload = [module for word, module in SLOW_IMPORTS.items() if word in text]
         self.preload += [f"ols_widgets:{name}" for name in dir(ols_widgets) if f".{name}(" in text]
 

@@ -94,6 +94,8 @@ class Run:
 
     def cell(self, source: str) -> tuple[str, int, str]:
         """Run a cell: the start of its output, the output's length, and what went wrong."""
+        if not self._launcher.runs(source):
+            return "", 0, ""
         request = RunCell(source)
         try:
             reply = self._ask(request)

@@ -12,6 +12,7 @@ PARTS = [
     "reading",
     "widgets",
     "chapters",
+    "book",
     "grading",
 ]
 

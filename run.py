@@ -2,7 +2,7 @@
 
 python run.py start [DIR] [jupyter lab options]    open the course
 python run.py test [pytest options]                run the tests; -m "not slow" for the quick ones
-python run.py book                                 build the chapters into build/book
+python run.py book [--serve]                       build the live book into build/book
 python run.py benchmarks [names]                   time the package beside its peers
 python run.py assign ... | grade ...               the instructor's commands
 """
@@ -27,7 +27,7 @@ JOBS = {
     "grade": ("[instructor]", ["ols_widgets.cli", "grade"], None),
     "test": ("[test]", ["pytest", "--numprocesses=2"], ROOT),
     "benchmarks": ("[test]", ["benchmarks"], ROOT),
-    "book": ("[book]", ["sphinx", "-W", "-c", "book", "notebooks", "build/book"], ROOT),
+    "book": ("[book]", ["book"], ROOT),
 }
 
 

@@ -5,6 +5,7 @@ The scripts are ES modules. Only jupyter.js knows of Jupyter; another host calls
 
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +14,15 @@ import traitlets
 
 from ols_widgets.drawing.live import stylesheet
 
-_FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parent
 # Each comes after those that it imports.
 SCRIPTS = ("dom", "labels", "shapes", "plot", "link", "pointer", "inputs", "view", "jupyter")
+STYLES = (FOLDER / "shell.css").read_text(encoding="utf-8") + stylesheet()
 
 
-def _one_module() -> str:
-    """The scripts joined, since anywidget takes a single module."""
-    sources = ((_FOLDER / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS)
+def joined(scripts: Iterable[Path]) -> str:
+    """Several modules as one, which is what anywidget takes."""
+    sources = (path.read_text(encoding="utf-8") for path in scripts)
     return re.sub(r"(?m)^import .*\n", "", "".join(sources))
 
 
@@ -33,7 +35,7 @@ def _as_text(frame: object, _: object) -> str:
 class Shell(anywidget.AnyWidget):
     """`frame` holds the picture, the sentence and the controls, so they are never out of step."""
 
-    _esm = _one_module()
-    _css = (_FOLDER / "shell.css").read_text(encoding="utf-8") + stylesheet()
+    _esm = joined(FOLDER / f"{name}.js" for name in SCRIPTS)
+    _css = STYLES
     # It travels as one string, or ipywidgets would search every number for binary buffers.
     frame = traitlets.Dict().tag(sync=True, to_json=_as_text)

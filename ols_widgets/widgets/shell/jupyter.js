@@ -23,8 +23,11 @@ async function upload(model, input) {
 }
 
 function render({ model, el }) {
-  const host = { send: (gesture) => model.send(gesture), upload: (input) => upload(model, input) };
-  const view = mount(el, host);
+  const view = mount(el, {
+    send: (gesture) => model.send(gesture),
+    upload: (input) => upload(model, input),
+    waiting: "Waiting for Python. If it has stopped, run the cell again.",
+  });
   const show = () => view.show(JSON.parse(model.get("frame")));
   const onKey = (event) => shareKeys(el, event);
   model.on("change:frame", show);

@@ -13,7 +13,7 @@ const SKELETON = `
     <div class="ols-tools">
       <button type="button" data-unfolds="more" aria-expanded="false">More controls</button>
       <button type="button" data-unfolds="details" aria-expanded="false">Tables</button>
-      <span class="ols-waiting">Waiting for Python. If it has stopped, run the cell again.</span>
+      <span class="ols-waiting"></span>
       <button type="button" class="ols-reset">Reset</button>
       <button type="button" class="ols-enlarge">Full screen</button>
     </div>
@@ -40,6 +40,7 @@ class View {
     root.classList.add("ols-view");
     root.innerHTML = SKELETON;
     this.parts = Object.fromEntries(PARTS.map((n) => [n, root.querySelector(`.ols-${n}`)]));
+    root.querySelector(".ols-waiting").textContent = host.waiting;
     this.resizes = new ResizeObserver((entries) => this.resized(entries));
     this.resizes.observe(this.parts.message);
     listenToPlots(this);
@@ -234,5 +235,5 @@ class View {
 }
 
 // `root` lies within an element of class ols-widget. The host's `send` takes a gesture to Python's
-// `receive`, and the host gives each frame to `show`.
+// `receive`, and the host gives each frame to `show`. Its `waiting` is shown when none comes.
 export const mount = (root, host) => new View(root, host);

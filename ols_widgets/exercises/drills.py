@@ -104,7 +104,7 @@ def _statement(fit: Fit, printout: str, questions: list[Question]) -> str:
         f"`{fit.sample.y_name}`, a natural logarithm, was regressed on a constant and "
         f"{fit.k - 1} variables. The data are made up{hides}.\n\n"
         f"```text\n{printout}\n```\n\n{numbered}\n\n"
-        "In another cell, give this drill's `.check` your three answers in order."
+        "Give your three answers in order."
     )
 
 

@@ -14,7 +14,7 @@ from playwright.sync_api import Locator
 
 import ols_widgets as ols
 from benchmarks.timing import header, row, times
-from scripts.lab import WIDGETS, Lab, running
+from scripts.lab import WIDGETS, Hand, Lab, running
 
 MOVES, SETTLE = 5, 150
 FLOOR = """import ipywidgets as w
@@ -179,29 +179,29 @@ def draggable(widget: Locator) -> Iterator[tuple[str, Locator]]:
     return ((kind, target) for kind, target in found if target.count())
 
 
-def pictures_per_second(lab: Lab, widget: Locator, target: Locator) -> float:
+def pictures_per_second(hand: Hand, widget: Locator, target: Locator) -> float:
     """During a steady drag of 100 pixels out and back, at two pixels to a frame."""
     widget.scroll_into_view_if_needed()
-    (x, y), box = lab.grip(target), widget.bounding_box()
+    (x, y), box = hand.grip(target), widget.bounding_box()
     is_slider = target.get_attribute("type") == "range"
-    middle = lab.centre(target)[0] if is_slider else box["x"] + box["width"] * 0.7
+    middle = hand.centre(target)[0] if is_slider else box["x"] + box["width"] * 0.7
     way = 1 if x <= middle + 1 else -1
     # Playwright's own moves look for a drag and drop each time, which takes several frames.
-    mouse = lab.page.context.new_cdp_session(lab.page)
+    mouse = hand.page.context.new_cdp_session(hand.page)
 
     def move(distances: range) -> None:
         for distance in distances:
             place = {"x": x + way * distance, "y": y - distance / 4}
             mouse.send("Input.dispatchMouseEvent", place | {"type": "mouseMoved", "button": "left"})
 
-    lab.page.mouse.move(x, y)
-    lab.page.mouse.down()
+    hand.page.mouse.move(x, y)
+    hand.page.mouse.down()
     move(range(0, 24, 2))
     widget.locator(".ols-picture").evaluate(COUNT)
     move(range(24, 100, 2))
     move(range(100, 24, -2))
-    rate = lab.page.evaluate(RATE)
-    lab.page.mouse.up()
+    rate = hand.page.evaluate(RATE)
+    hand.page.mouse.up()
     mouse.detach()
     widget.get_by_role("button", name="Reset").dispatch_event("click")
     return rate

@@ -43,14 +43,52 @@ def write_notebook(folder: Path, *cells: str) -> str:
     return name
 
 
-class Lab:
+class Hand:
+    """Takes hold of the parts of a widget, in JupyterLab or in the book."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    def knob(self, slider: Locator) -> tuple[float, float]:
+        """Scroll to a slider, and find the middle of its knob."""
+        x, y = self.centre(slider)
+        offset = """slider => {
+            const share = (slider.value - slider.min) / (slider.max - slider.min);
+            const knob = 1.25 * parseFloat(getComputedStyle(slider).fontSize);
+            return (share - 0.5) * (slider.clientWidth - knob);
+        }"""
+        return x + slider.evaluate(offset), y
+
+    def centre(self, target: Locator) -> tuple[float, float]:
+        """Scroll to a part of a widget, and find its middle."""
+        measure = """part => {
+            part.scrollIntoView({ block: "nearest" });
+            const box = part.getBoundingClientRect();
+            return [box.x + box.width / 2, box.y + box.height / 2];
+        }"""
+        return tuple(target.evaluate(measure))
+
+    def grip(self, target: Locator) -> tuple[float, float]:
+        """Where to take hold of a slider, or of anything else."""
+        return self.knob(target) if target.get_attribute("type") == "range" else self.centre(target)
+
+    def drag(self, target: Locator, across: float, down: float = 0) -> None:
+        x, y = self.grip(target)
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + across, y + down, steps=5)
+        self.page.mouse.up()
+
+
+class Lab(Hand):
     """One browser page on a running server. `errors` collects those that come from our widgets.
 
     Jupyter logs errors of its own by chance, as when it lists the kernels while one is closing.
     """
 
     def __init__(self, page: Page, folder: Path, url: str) -> None:
-        self.page, self.folder, self.url = page, folder, url
+        super().__init__(page)
+        self.folder, self.url = folder, url
         self.errors: list[str] = []
         page.on("pageerror", lambda error: self._note(f"{error.message} {error.stack}"))
         page.on("console", self._logged)
@@ -137,36 +175,6 @@ class Lab:
             }""",
             milliseconds,
         )
-
-    def knob(self, slider: Locator) -> tuple[float, float]:
-        """Scroll to a slider, and find the middle of its knob."""
-        x, y = self.centre(slider)
-        offset = """slider => {
-            const share = (slider.value - slider.min) / (slider.max - slider.min);
-            const knob = 1.25 * parseFloat(getComputedStyle(slider).fontSize);
-            return (share - 0.5) * (slider.clientWidth - knob);
-        }"""
-        return x + slider.evaluate(offset), y
-
-    def centre(self, target: Locator) -> tuple[float, float]:
-        """Scroll to a part of a widget, and find its middle."""
-        measure = """part => {
-            part.scrollIntoView({ block: "nearest" });
-            const box = part.getBoundingClientRect();
-            return [box.x + box.width / 2, box.y + box.height / 2];
-        }"""
-        return tuple(target.evaluate(measure))
-
-    def grip(self, target: Locator) -> tuple[float, float]:
-        """Where to take hold of a slider, or of anything else."""
-        return self.knob(target) if target.get_attribute("type") == "range" else self.centre(target)
-
-    def drag(self, target: Locator, across: float, down: float = 0) -> None:
-        x, y = self.grip(target)
-        self.page.mouse.move(x, y)
-        self.page.mouse.down()
-        self.page.mouse.move(x + across, y + down, steps=5)
-        self.page.mouse.up()
 
     def theme(self, name: str) -> None:
         """Switch to "Light" or "Dark"."""

@@ -1,39 +1,56 @@
 """A widget's state as the end of a link, such as b1=-700&b2=180.
 
-It names the values that differ from those of a new widget. Text is written as it is, and all else
-as JSON. Lecturers store these links, so the form must stay readable by later releases.
+It names the values that differ from those with which the chapter opens the widget. Text is written
+as it is, and all else as JSON. Lecturers store these links, so later releases must go on reading
+them.
 """
 
 import json
+from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from ols_widgets.errors import DataError
 from ols_widgets.widgets.base import Explorer
 
 _MOVED = "(moved)"  # A sentence may speak of the control that was last moved.
 
 
-def state_of(widget: Explorer) -> str:
-    now, first = widget.values | {_MOVED: widget.moved}, widget._start | {_MOVED: ()}
-    return urlencode(
-        {name: _text(now[name]) for name in now if now[name] != first[name]}, safe="()"
-    )
+class Linked:
+    """A widget that has just been made, whose later states can be written and read."""
 
+    def __init__(self, widget: Explorer) -> None:
+        self.widget = widget
+        self._opening = self._values()
 
-def restore(widget: Explorer, state: str) -> bool:
-    """Whether the state is one that this widget can take and draw. If not, discard the widget."""
-    first = widget._start | {_MOVED: ()}
-    try:
-        given = {name: _value(text, first[name]) for name, text in parse_qsl(state, True)}
-        values = first | given
+    @property
+    def state(self) -> str:
+        now = self._values()
+        changed = {name: _text(now[name]) for name in now if now[name] != self._opening[name]}
+        return urlencode(changed, safe="()")
+
+    def restore(self, state: str) -> bool:
+        """Whether the widget can take this state and draw it. If not, it should be discarded."""
+        try:
+            given = parse_qsl(state, keep_blank_values=True)
+            self._set({name: _value(text, self._opening[name]) for name, text in given})
+        except Exception:  # A link can say anything, and each widget objects in its own way.
+            return False
+        return True
+
+    def _values(self) -> dict[str, Any]:
+        return self.widget.values | {_MOVED: self.widget.moved}
+
+    def _set(self, changes: dict[str, Any]) -> None:
+        widget, values = self.widget, self._opening | changes
         moved = values.pop(_MOVED)
         widget.set(values)  # which fills the menus and sets the ranges that depend on others
         with widget._one_redraw():  # Controls that follow others must end as the link says.
             widget._assign(values)
             widget.moved = moved
-    except Exception:  # A link can say anything, and traitlets and each widget object in their way.
-        return False
-    return bool(widget.scene.panels or widget.scene.tables or widget.scene.board)
+        if widget.scene.is_error:
+            with suppress(DataError):  # A singular A, say, may be the very point of the link.
+                widget.draw(widget.values)
 
 
 def _text(value: object) -> str:
@@ -45,7 +62,9 @@ def _text(value: object) -> str:
 def _value(text: str, like: object) -> Any:
     if isinstance(like, str):
         return text
-    return _tuples(json.loads(text)) if isinstance(like, tuple) else json.loads(text)
+    value = json.loads(text)
+    json.dumps(value, allow_nan=False)  # A slider would take NaN, and no frame could hold it.
+    return _tuples(value) if isinstance(like, tuple) else value
 
 
 def _tuples(value: object) -> object:

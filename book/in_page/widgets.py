@@ -2,23 +2,23 @@
 
 from typing import Any
 
-from book.in_page import links
 from book.in_page.cells import run_cell
+from book.in_page.links import Linked
 from ols_widgets.widgets.base import Explorer, Values
 
-_OPEN: dict[str, Explorer] = {}
+_OPEN: dict[str, Linked] = {}
 
 
 def start(anchor: str, program: str, state: str) -> dict[str, Any]:
     """Make a widget as its chapter does, and put it in the state that a link gives."""
-    widget = made(program)
-    fits = not state or links.restore(widget, state)
-    _OPEN[anchor] = widget if fits else made(program)
+    linked = Linked(made(program))
+    fits = not state or linked.restore(state)
+    _OPEN[anchor] = linked if fits else Linked(made(program))
     return _shown(_OPEN[anchor]) | {"fits": fits}
 
 
 def move(anchor: str, gesture: Values) -> dict[str, Any]:
-    _OPEN[anchor].receive(gesture)
+    _OPEN[anchor].widget.receive(gesture)
     return _shown(_OPEN[anchor])
 
 
@@ -29,5 +29,5 @@ def made(program: str) -> Explorer:
     return widget
 
 
-def _shown(widget: Explorer) -> dict[str, Any]:
-    return {"frame": widget._shell.frame, "state": links.state_of(widget)}
+def _shown(linked: Linked) -> dict[str, Any]:
+    return {"frame": linked.widget._shell.frame, "state": linked.state}

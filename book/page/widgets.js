@@ -7,7 +7,7 @@ import { share } from "./share.js";
 const MISFIT = "The link's settings do not fit this widget, so it opens as in the chapter.";
 
 class PageWidget {
-  state = ""; // how it differs from a new widget, as in_page/links.py writes it
+  state = ""; // how it differs from the chapter's, as in_page/links.py writes it
 
   constructor(figure) {
     const { program, frame } = JSON.parse(figure.querySelector("script").textContent);

@@ -2,31 +2,30 @@
 import createPyodideModule from "./pyodide.asm.js";
 import { loadPyodide } from "./pyodide.js";
 
-const fail = (error) => postMessage({ failure: String(error.message ?? error) });
-
-function whole(response) {
-  if (response.ok) return response;
-  throw new Error(`the site answers ${response.status} for ${response.url.split("/").at(-1)}`);
+// The page then ends this worker, so what is returned never settles.
+function fail(error) {
+  postMessage({ failure: String(error.message ?? error) });
+  return new Promise(() => {});
 }
 
-// Pyodide would wait for ever if this step failed, as it does where a host mislabels the file.
-const instantiate = WebAssembly.instantiateStreaming;
-WebAssembly.instantiateStreaming = async (pending, imports) => {
+// Left to itself, Pyodide would wait for ever after some failures, and not name others.
+const [download, instantiate] = [fetch, WebAssembly.instantiateStreaming];
+WebAssembly.instantiateStreaming = (...given) => instantiate(...given).catch(fail);
+self.fetch = async (address, options) => {
+  const file = String(address).split("/").at(-1);
+  const response = await download(address, options).catch(() => null);
+  if (!response) return fail(`the connection failed during the download of ${file}`);
+  if (!response.ok) return fail(`the site answers ${response.status} for ${file}`);
+  // Some hosts do not know this type, and browsers insist on it.
   const headers = { "Content-Type": "application/wasm" };
-  try {
-    const response = whole(await pending);
-    const isLabelled = response.headers.get("Content-Type") === headers["Content-Type"];
-    return await instantiate(isLabelled ? response : new Response(response.body, { headers }), imports);
-  } catch (error) {
-    fail(error);
-    throw error;
-  }
+  const isMislabelled = response.headers.get("Content-Type") !== headers["Content-Type"];
+  return file.endsWith(".wasm") && isMislabelled ? new Response(response.body, { headers }) : response;
 };
 
 async function start() {
   const [pyodide, packages] = await Promise.all([
     loadPyodide({ createPyodideModule, indexURL: new URL(".", import.meta.url).href }),
-    fetch("packages.zip").then((response) => whole(response).arrayBuffer()),
+    fetch("packages.zip").then((response) => response.arrayBuffer()),
   ]);
   pyodide.setStdin({ stdin: () => null });
   pyodide.unpackArchive(packages, "zip");

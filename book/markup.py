@@ -21,8 +21,7 @@ _OPENS, _CLOSES = re.compile(r"\{|\\begin\b|\\left\b"), re.compile(r"\}|\\end\b|
 def markdown(text: str, equations: Mapping[str, str] | None = None) -> Markup:
     """`equations` gives the page of each numbered one, to which its number then links."""
     html = _PARSER.render(text, {"equations": equations or {}})
-    html = re.sub(r'(href="[\w-]+)\.ipynb\b', r"\1.html", html)
-    return Markup(html.replace("<table>", '<table tabindex="0">'))  # It may have to scroll.
+    return Markup(re.sub(r'(href="[\w-]+)\.ipynb\b', r"\1.html", html))
 
 
 def headings(text: str) -> list[tuple[str, Markup]]:
@@ -33,7 +32,7 @@ def headings(text: str) -> list[tuple[str, Markup]]:
 
 def listing(code: str, language: str = "python") -> Markup:
     coloured = highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
-    return Markup(f'<pre class="code" tabindex="0"><code>{coloured}</code></pre>')
+    return Markup(f'<pre class="code"><code>{coloured}</code></pre>')
 
 
 def _fence(_: object, tokens: Sequence[Token], place: int, *rest: object) -> str:

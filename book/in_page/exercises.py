@@ -1,8 +1,10 @@
 """Exercises by their id, and drills by their style and a seed."""
 
 import io
+import sys
 import traceback
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from functools import lru_cache
 from typing import Any
 
@@ -63,9 +65,8 @@ def check(name: str, seed: int | None, code: str) -> dict[str, Any]:
     exercise = find(name, seed)
     scope: dict[str, object] = {"__name__": "__main__", "np": np, "ols": ols}
     printed = Printed()
-    as_in_the_chapters = np.printoptions(precision=4, suppress=True)
     try:
-        with redirect_stdout(printed), redirect_stderr(printed), as_in_the_chapters:
+        with _own_surroundings(printed):
             last = run_cell(code, scope)
             if not (last is None or isinstance(last, Feedback)):
                 print(last)
@@ -73,6 +74,19 @@ def check(name: str, seed: int | None, code: str) -> dict[str, Any]:
     except BaseException as error:  # such as the SystemExit of exit()
         return {"printed": printed.getvalue(), "error": _explained(error, code)}
     return {"printed": printed.getvalue(), "verdicts": repr(feedback), "right": feedback.right}
+
+
+@contextmanager
+def _own_surroundings(printed: Printed) -> Iterator[None]:
+    """Print as the chapters do. A slip such as `np.mean = 3` must not outlast the run."""
+    with ExitStack() as afterwards:
+        for module in (np, np.linalg):
+            afterwards.callback(vars(module).update, dict(vars(module)))
+        afterwards.callback(setattr, sys, "stdin", sys.stdin)
+        sys.stdin = io.StringIO()  # exit() closes it
+        as_in_the_chapters = np.printoptions(precision=4, suppress=True)
+        with redirect_stdout(printed), redirect_stderr(printed), as_in_the_chapters:
+            yield
 
 
 def _explained(error: BaseException, code: str) -> str:

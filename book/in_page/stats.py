@@ -14,10 +14,16 @@ OfOneNumber = Callable[..., float]
 
 
 class Distribution:
-    """Its methods take the degrees of freedom after their first argument, as SciPy's do."""
+    """As in SciPy, the degrees of freedom come last in a method, or first as in `t(45).sf(2)`."""
 
     def __init__(self, tail: OfOneNumber, quantile: OfOneNumber) -> None:
         self._tail, self._quantile = np.vectorize(tail, "d"), np.vectorize(quantile, "d")
+
+    def __call__(self, *df: ArrayLike, **named: ArrayLike) -> "Distribution":
+        return Distribution(lambda x: self.sf(x, *df, **named), lambda q: self.ppf(q, *df, **named))
+
+    def __getattr__(self, name: str) -> None:
+        raise AttributeError(f"This page has only sf, cdf, ppf and isf. {name} needs JupyterLab.")
 
     def sf(self, x: ArrayLike, *df: ArrayLike, **named: ArrayLike) -> Array:
         return self._tail(x, *df, **named)[()]

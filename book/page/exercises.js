@@ -59,13 +59,14 @@ class AnswerBox {
   }
 
   async check() {
-    const { card } = this;
+    const [card, code] = [this.card, this.box.value];
     const limit = setTimeout(() => this.stop(TOO_LONG), MOST_SECONDS * 1000);
     card.classList.add("running");
     try {
-      const report = await python.call("exercises.check", card.dataset.name, this.seed, this.box.value);
-      const isSaved = remember(card.id, { report, ...(report.right && { isDone: true }) });
-      return isSaved ? report : { ...report, note: UNSAVED };
+      const report = await python.call("exercises.check", card.dataset.name, this.seed, code);
+      if (report.right) remember(card.id, { isDone: true });
+      if (code !== this.box.value) return { note: "The code has changed. Check it again." };
+      return remember(card.id, { code, report }) ? report : { ...report, note: UNSAVED };
     } finally {
       clearTimeout(limit);
       card.classList.remove("running");

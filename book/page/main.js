@@ -9,11 +9,22 @@ import { showWidgets } from "./widgets.js";
 document.getElementById("theme")?.addEventListener("click", () => {
   const { dataset } = document.documentElement;
   dataset.jpThemeLight = dataset.jpThemeLight === "false";
-  localStorage.setItem("ols-book:light", dataset.jpThemeLight);
+  try {
+    localStorage.setItem("ols-book:light", dataset.jpThemeLight);
+  } catch {} // Then the choice holds for this page alone.
 });
 document.getElementById("chapters")?.addEventListener("click", ({ target, currentTarget }) => {
   if (target.closest("a")) currentTarget.togglePopover(false);
 });
+
+// The keyboard must reach what scrolls sideways, and need not stop at what does not.
+function markScrollers() {
+  for (const node of document.querySelectorAll("main :is(pre, table, .output):not(.ols-view *)")) {
+    const scrolls = node.scrollWidth > node.clientWidth || node.scrollHeight > node.clientHeight;
+    if (scrolls) node.tabIndex = 0;
+  }
+}
+for (const type of ["load", "resize", "toggle"]) addEventListener(type, markScrollers, true);
 
 showExercises();
 showWidgets(); // last of what takes up room, since it may scroll to a widget

@@ -27,7 +27,6 @@ async function start() {
     loadPyodide({ createPyodideModule, indexURL: new URL(".", import.meta.url).href }),
     fetch("packages.zip").then((response) => response.arrayBuffer()),
   ]);
-  pyodide.setStdin({ stdin: () => null });
   pyodide.unpackArchive(packages, "zip");
   return pyodide.pyimport("book.in_page.host").answer;
 }

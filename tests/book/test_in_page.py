@@ -70,6 +70,7 @@ def test_the_distributions_agree_with_scipy(name, df):
     for method, given in ("sf", places), ("cdf", places), ("ppf", chances), ("isf", chances):
         expected = getattr(theirs, method)(given, *df)
         assert getattr(ours, method)(given, *df) == pytest.approx(expected, rel=1e-9, abs=1e-14)
+        assert getattr(ours(*df), method)(given) == pytest.approx(expected, rel=1e-9, abs=1e-14)
     assert isinstance(stats.t.ppf(0.975, df=45), float)
 
 
@@ -89,6 +90,8 @@ def test_a_box_prints_as_a_cell_does_and_may_hold_the_notebooks_check():
     assert (pasted["printed"], pasted["right"]) == ("", True)
     assert not check("")["right"]  # Nothing is left over from the last run.
     assert len(check("for i in range(10**4): print(i)")["printed"]) < exercises.MOST_PRINTED + 20
+    check("np.linalg.solve = 3")
+    assert callable(np.linalg.solve)
     assert np.get_printoptions()["precision"] == 8
 
 
@@ -99,7 +102,7 @@ def test_a_box_prints_as_a_cell_does_and_may_hold_the_notebooks_check():
         ("def f():\n    return 1 / 0\nf()", "Line 2: return 1 / 0\nZeroDivisionError"),
         ("my_b = (1,\n", "Line 1"),
         ("my_b = b", "quotation marks"),
-        ("raise SystemExit", "Line 1: raise SystemExit"),
+        ("exit()", "Line 1: exit()"),
     ],
 )
 def test_an_error_names_the_students_line(code, words):

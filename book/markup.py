@@ -12,7 +12,8 @@ from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import get_lexer_by_name
+from pygments.lexers import TextLexer, get_lexer_by_name
+from pygments.util import ClassNotFound
 
 TAG = re.compile(r"\\tag\{([\w.]+)\}")
 _OPENS, _CLOSES = re.compile(r"\{|\\begin\b|\\left\b"), re.compile(r"\}|\\end\b|\\right\b")
@@ -31,12 +32,16 @@ def headings(text: str) -> list[tuple[str, Markup]]:
 
 
 def listing(code: str, language: str = "python") -> Markup:
-    coloured = highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+    try:
+        lexer = get_lexer_by_name(language)
+    except ClassNotFound:
+        lexer = TextLexer()
+    coloured = highlight(code, lexer, HtmlFormatter(nowrap=True))
     return Markup(f'<pre class="code"><code>{coloured}</code></pre>')
 
 
 def _fence(_: object, tokens: Sequence[Token], place: int, *rest: object) -> str:
-    return str(listing(tokens[place].content, tokens[place].info.strip() or "text"))
+    return str(listing(tokens[place].content, tokens[place].info.strip()))
 
 
 def _text(_: object, tokens: Sequence[Token], place: int, options: object, env: Any) -> str:

@@ -11,7 +11,10 @@ _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
 def effects(cell: str, has_result: bool) -> list[ast.stmt]:
     """A cell's statements, less a last one that is there to be displayed."""
-    statements = ast.parse(cell).body
+    try:
+        statements = ast.parse(cell).body
+    except SyntaxError:  # It is IPython's, such as %timeit.
+        return []
     return statements[:-1] if has_result else statements
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ols_widgets.core import distributions
 from ols_widgets.core.arrays import Array
 
-OfOneNumber = Callable[..., float]
+OfOneNumber = Callable[..., ArrayLike]
 
 
 class Distribution:

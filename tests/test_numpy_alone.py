@@ -127,6 +127,7 @@ def test_a_table_without_pandas_works_as_a_frame_does():
 
 def test_a_plain_table_shows_itself_and_says_what_it_lacks():
     trees = load_plain("trees")
+    assert trees.DBH.values[0] == trees[["DBH"]].values[0, 0] == 5.7
     assert repr(trees).splitlines()[1].split() == ["0", "5.7", "174"]
     assert repr(trees).endswith("47 rows × 2 columns")
     with pytest.raises(AttributeError, match=r"no \.iloc.*JupyterLab"):

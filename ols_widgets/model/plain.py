@@ -1,7 +1,7 @@
 """Named NumPy columns: what the widgets open on, and what `load` gives where there is no pandas."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -19,6 +19,10 @@ class PlainColumn(np.ndarray):
 
     def to_numpy(self, dtype: DTypeLike | None = None) -> Array:
         return np.array(self, dtype)
+
+    @property
+    def values(self) -> Array:
+        return self.to_numpy()
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         """A sum or a mean is a plain number."""
@@ -82,10 +86,16 @@ class PlainFrame:
     def to_numpy(self, dtype: DTypeLike | None = None) -> Array:
         return np.asarray(np.column_stack(list(self._columns.values())), dtype)
 
+    @property
+    def values(self) -> Array:
+        return self.to_numpy()
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return self.to_numpy(dtype)
 
-    def __getattr__(self, name: str) -> NoReturn:
+    def __getattr__(self, name: str) -> PlainColumn:
+        if name in vars(self).get("_columns", ()):
+            return self[name]
         raise AttributeError(
             f"This table has no .{name}, since it is no pandas frame. Take a column with brackets, "
             'as in data["name"], and go on with NumPy; or do this in JupyterLab.'

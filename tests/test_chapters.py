@@ -165,7 +165,8 @@ def test_a_chapter_says_how_to_run_it_and_ends_with_a_summary_and_the_way_on(cha
 
 @each_chapter
 def test_links_lead_to_chapters_since_a_student_has_no_other_files(chapter):
-    assert set(re.findall(r"\]\((.+?)\)", prose(chapter))) <= {p.name for p in PATHS.values()}
+    in_jupyter = re.sub(r"<!--.*?-->", "", prose(chapter), flags=re.DOTALL)
+    assert set(re.findall(r"\]\((.+?)\)", in_jupyter)) <= {p.name for p in PATHS.values()}
 
 
 @each_chapter

@@ -57,7 +57,7 @@ def prepare(chapters: Sequence[Chapter], wheels: Sequence[Path], work: Path) -> 
 
 
 def _from_wheels(wheels: Sequence[Path]) -> Iterator[tuple[str, bytes]]:
-    """Two in three of NumPy's files are its tests, stubs and headers, which are left out."""
+    """Most of NumPy's files are its tests, stubs and headers, which are left out."""
     for path in wheels:
         with zipfile.ZipFile(path) as wheel:
             for name in wheel.namelist():

@@ -19,7 +19,7 @@ function newLine(box) {
 // A click on a blank selects it, so that typing replaces the dots.
 function selectBlank(box) {
   const { value, selectionStart, selectionEnd } = box;
-  const blanks = [...value.matchAll(/(?<== )\.\.\.$/gm)].map(({ index }) => index);
+  const blanks = [...value.matchAll(/\.\.\.$/gm)].map(({ index }) => index);
   const start = blanks.find((at) => at <= selectionStart && selectionEnd <= at + 3);
   if (start !== undefined) box.setSelectionRange(start, start + 3);
 }

@@ -31,6 +31,10 @@ def answer(card, code):
 def test_wrongly_then_endlessly_then_rightly_and_all_is_kept(page, host):
     page.goto(f"{host.url}03_least_squares.html")
     card = page.locator("#three-steps")
+    box = card.locator("textarea")
+    box.click(position={"x": 300, "y": box.bounding_box()["height"] - 20})
+    page.keyboard.type("f(1):\n2")
+    assert box.input_value().endswith("my_minimum = f(1):\n    2")
     backwards = PLANT + "my_e = X @ my_b - y"
     exec(backwards, native := {"ols": ols, "np": np})
     feedback = ols.exercise("three-steps").check(native["my_b"], native["my_e"])

@@ -14,6 +14,8 @@ PARTS = [
     "chapters",
     "book",
     "grading",
+    "marks",
+    "diagnoses",
 ]
 
 if set(sys.argv[1:]) - set(PARTS):

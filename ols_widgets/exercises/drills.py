@@ -10,9 +10,10 @@ from ols_widgets.core.fit import Fit
 from ols_widgets.errors import DataError
 from ols_widgets.exercises.answers import Computed
 from ols_widgets.exercises.drill_questions import BOOK, SAS, TESTS, Question
+from ols_widgets.exercises.entries import Entry
 from ols_widgets.exercises.made_up import small_study
+from ols_widgets.exercises.mistakes import IN_THE_ROWS
 from ols_widgets.exercises.sheet import Exercise
-from ols_widgets.exercises.verdict import Entry
 from ols_widgets.exercises.working import Working
 from ols_widgets.printouts.book import book_output
 from ols_widgets.printouts.sas import sas_output
@@ -57,7 +58,9 @@ def drill(style: str = "book", seed: int | None = None) -> Exercise:
     tables = sas_output(fit, _ROWS_SHOWN).tables if style == "sas" else book_output(fit).tables[:4]
     always_shown = [] if style == "sas" else tables[2:]
     units = np.eye(fit.k)
-    working = Working(fit.X, fit.y, c=units[i] - units[j], R=units[[i, j]], r=[0, 0])
+    working = Working(
+        fit.X, fit.y, c=units[i] - units[j], R=units[[i, j]], r=[0, 0], rule_out=IN_THE_ROWS
+    )
     if style == "tests":
         tables = [*tables, _other_fits(fit, working, i, j)]
         # A small p magnifies the rounding in t, so it is judged from the numbers as printed.

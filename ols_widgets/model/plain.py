@@ -15,12 +15,14 @@ _ROWS_SHOWN = 10
 
 
 class PlainColumn(np.ndarray):
-    """An array that also has `to_numpy()` and `values`, as the columns in the chapters' code do."""
+    """An array that also answers `to_numpy()`, as the columns in the chapters' code do."""
 
     def to_numpy(self, dtype: DTypeLike | None = None) -> Array:
         return np.array(self, dtype)
 
-    values = property(to_numpy)
+    @property
+    def values(self) -> Array:
+        return self.to_numpy()
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         """A sum or a mean is a plain number."""
@@ -84,12 +86,14 @@ class PlainFrame:
     def to_numpy(self, dtype: DTypeLike | None = None) -> Array:
         return np.asarray(np.column_stack(list(self._columns.values())), dtype)
 
-    values = property(to_numpy)
+    @property
+    def values(self) -> Array:
+        return self.to_numpy()
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return self.to_numpy(dtype)
 
-    def __getattr__(self, name: str) -> Array:
+    def __getattr__(self, name: str) -> PlainColumn:
         if name in vars(self).get("_columns", ()):
             return self[name]
         raise AttributeError(

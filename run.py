@@ -4,7 +4,7 @@ python run.py start [DIR] [jupyter lab options]    open the course
 python run.py test [pytest options]                run the tests; -m "not slow" for the quick ones
 python run.py book [--serve]                       build the live book into build/book
 python run.py benchmarks [names]                   time the package beside its peers
-python run.py assign ... | grade ...               the instructor's commands
+python run.py assign | grade | gradescope ...      the instructor's commands
 """
 
 import hashlib
@@ -25,6 +25,7 @@ JOBS = {
     "start": ("", ["ols_widgets.cli", "start"], None),
     "assign": ("[instructor]", ["ols_widgets.cli", "assign"], None),
     "grade": ("[instructor]", ["ols_widgets.cli", "grade"], None),
+    "gradescope": ("[instructor]", ["ols_widgets.cli", "gradescope"], None),
     "test": ("[test]", ["pytest", "--numprocesses=2"], ROOT),
     "benchmarks": ("[test]", ["benchmarks"], ROOT),
     "book": ("[book]", ["book"], ROOT),

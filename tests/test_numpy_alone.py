@@ -154,3 +154,26 @@ def test_a_large_fit_starts_no_thread_where_there_are_none(monkeypatch):
     monkeypatch.setattr("ols_widgets.core.threads._HAS_THREADS", False)
     monkeypatch.setattr("threading.Thread.start", None)
     assert ols.fit(X, y).b == pytest.approx(with_threads, rel=1e-15)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *(
+            f"t.body_mass_g.{name}()"
+            for name in ("sum", "mean", "median", "min", "max", "var", "std")
+        ),
+        "np.var(t.year), np.mean(t.body_mass_g), t.year.var(ddof=0), (t.year - 2000).std()",
+        "t.sex.isna().sum(), len(t[t.sex.notna()]), t.year[:50].var()",
+        "(np.eye(344) @ t.year).var(), t.year.values.var(), np.c_[t.year, t.year].var()",
+        "t[['year']].copy().T @ t[['year']], (t[['year']] @ [2.0]).sum()",
+    ],
+)
+def test_a_plain_table_gives_the_numbers_that_pandas_does(typed):
+    ours, theirs = (
+        eval(typed, {"np": np, "t": load("penguins")}) for load in (load_plain, ols.load)
+    )
+    for mine, pandas in zip(
+        *((one if isinstance(one, tuple) else [one]) for one in (ours, theirs)), strict=True
+    ):
+        assert np.allclose(mine, pandas)

@@ -1,6 +1,7 @@
 """Exercises by their id, and drills by their style and a seed."""
 
 import io
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -97,6 +98,7 @@ def _explained(error: BaseException, code: str) -> str:
     complaint = complaint.replace(f'File "{FILE}", line', "Line")
     if isinstance(error, ModuleNotFoundError):  # Pyodide adds advice on installing it.
         complaint = complaint.partition("\n")[0]
+    complaint = re.sub(r"(?<=JupyterLab\.)\. Did you mean.*", "", complaint)
     lines = code.split("\n")
     place = [f"Line {number}: {lines[number - 1].strip()}" for number in numbers[-1:]]
     advice = [words for kind, words in _ADVICE.items() if isinstance(error, kind)]

@@ -21,12 +21,11 @@ class AnswerBox {
     this.box = card.querySelector("textarea");
     this.starter = this.box.value = this.box.defaultValue;
     this.seed = card.dataset.seed ? Number(card.dataset.seed) : null;
-    const { code = this.starter, report = {}, seed = this.seed } = recall(card.id);
-    this.fill(code, report);
-    if (seed !== this.seed) {
-      card.classList.add("changing"); // The numbers in the page are another seed's.
-      this.work(() => this.showDrill(seed));
-    }
+    this.firstSeed = this.seed;
+    this.restore();
+    // Work that is done in another tab comes here too, or this box would overwrite it.
+    addEventListener("storage", ({ key }) => key?.endsWith(`:${card.id}`) && this.restore());
+    addEventListener("pageshow", ({ persisted }) => persisted && this.restore());
 
     const check = () => this.work(() => this.check());
     makeEditor(this.box, check);
@@ -35,6 +34,15 @@ class AnswerBox {
     this.on("stop", () => this.stop(STOPPED));
     this.on("again", () => this.startAgain());
     this.on("next", () => this.work(() => this.nextDrill()));
+  }
+
+  restore() {
+    const { code = this.starter, report = {}, seed = this.firstSeed } = recall(this.card.id);
+    this.fill(code, report);
+    if (seed !== this.seed) {
+      this.card.classList.add("changing"); // The numbers in the page are another seed's.
+      this.work(() => this.showDrill(seed));
+    }
   }
 
   on(name, listener) {

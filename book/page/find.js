@@ -9,6 +9,20 @@ const typed = (text) =>
 const plain = (sign) => sign.normalize("NFKD")[0];
 const folded = (text) => typed(text).toLowerCase();
 
+// What a reader may type, and what the chapters have for it.
+const OTHER_WORDS = [
+  [/\br ?[-^]? ?(2|squared?)\b/g, "r2"],
+  [/\bheteros[ck]edastic\w*/g, "white's"],
+  [/\bhomos[ck]edastic\w*/g, "homoskedastic"],
+  [/\b(multi-?)?collinear\w*/g, "collinear"],
+  [/\bdumm(y|ies)( variables?)?/g, "dumm"],
+];
+
+function wordsOf(query) {
+  const ours = OTHER_WORDS.reduce((text, [theirs, word]) => text.replace(theirs, word), folded(query));
+  return ours.split(/\s+/).filter(Boolean);
+}
+
 // Zero unless every word occurs. A title counts most, and then the words together.
 function score(entry, words) {
   const [title, text] = [folded(entry.title), folded(entry.text)];
@@ -40,7 +54,7 @@ function resultNode(entry, words) {
 }
 
 function showResults(query) {
-  const words = folded(query).split(/\s+/).filter(Boolean);
+  const words = wordsOf(query);
   const scored = words.length ? bookIndex.map((entry) => [score(entry, words), entry]) : [];
   const found = scored.filter(([points]) => points).sort((a, b) => b[0] - a[0]);
   const nodes = found.slice(0, MOST_RESULTS).map(([, entry]) => resultNode(entry, words));

@@ -57,7 +57,9 @@ class PageWidget {
 
 // Go to the widget that the address names, as in #SumOfSquares?b2=180, and give it that state.
 function followLink(widgets) {
-  const [, anchor, state] = location.hash.match(/^#([^?]*)\??(.*)/) ?? [];
+  // Some mail programs encode a link once more.
+  const hash = location.hash.replace(/^#[\w-]+%3F.*/i, (whole) => unescape(whole));
+  const [, anchor, state] = hash.match(/^#([^?]*)\??(.*)/) ?? [];
   const widget = widgets.find(({ figure }) => figure.id === anchor);
   if (!widget) return null;
   widget.state = state;

@@ -1,5 +1,6 @@
 """What an assignment's notebook calls: the student's own data and questions, and the self-check."""
 
+import re
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -103,10 +104,17 @@ class Assignment:
         places = drawn_options(self.seed, self.student_id, label, len(offered))
         return offered[places[0]] if count is None else [offered[place] for place in places[:count]]
 
-    def ask(self, text: str, options: Sequence[str] = ()) -> OwnQuestion:
-        """The student's own question, in Markdown, to end a cell with. Options get a, b, c, ..."""
+    def ask(self, text: str, options: Sequence[str] = ()) -> None:
+        """Show the student's own question, which is Markdown. Options get a, b, c, ..."""
+        if unfilled := re.search(r"\{_[A-Za-z]\w*[}\[:]", text):
+            raise DataError(
+                f"The question still has {unfilled[0]} in it. Put an f before its quotes."
+            )
         self.asked.append(OwnQuestion(text, options, self.student_id == PLACEHOLDER))
-        return self.asked[-1]
+        if _shell():
+            from IPython.display import display
+
+            display(self.asked[-1])
 
     def check(self, *names: str) -> None:
         """Say whether these answers (or all) can be marked as they are, but not if right."""

@@ -24,7 +24,7 @@ from ols_widgets.exercises.entries import Entry, with_entry
 from ols_widgets.exercises.labels import in_order
 from ols_widgets.exercises.made_up import unseen_working
 from ols_widgets.exercises.mistakes import Mistake
-from ols_widgets.exercises.quantities import INPUTS, Formula
+from ols_widgets.exercises.quantities import INPUTS, QUANTITIES, Formula
 from ols_widgets.exercises.values import BLANK, FOLLOWS, RIGHT, Verdict, judge_value
 from ols_widgets.exercises.verdict import is_inherited, judge, more_telling
 from ols_widgets.exercises.working import Working
@@ -168,10 +168,14 @@ class Key:
         """The verdict, once the answer has also been judged as a step from the earlier ones."""
         steps = self._script.steps
         needs = list(signature(follows).parameters)
-        try:
-            values = [steps[need] if need in steps else self[need] for need in needs]
-        except DataError:
-            raise DataError(f"{name} can follow only earlier answers and quantities.") from None
+        known = {*steps, *QUANTITIES, *INPUTS}
+        if unknown := [need for need in needs if need not in known]:
+            raise DataError(
+                f"{name} can follow only earlier answers and quantities, not {unknown[0]}."
+            )
+        values = [steps[need] if need in steps else self[need] for need in needs]
+        if self._script.is_authors and verdict.right:
+            _try_follows(name, answer, follows, values)
         if CREDIT.get(verdict.status) == 1:
             return verdict
         with suppress(*_NOTHING_FOLLOWS), np.errstate(all="ignore"):
@@ -232,6 +236,19 @@ class Key:
             MarkedAnswer(name, credit, verdict.status, message, *named, *hashes)
         )
         return credit
+
+
+def _try_follows(name: str, right: object, follows: Formula, values: list[Any]) -> None:
+    """From right answers it must give the right one, or students would lose points unseen."""
+    try:
+        with np.errstate(all="ignore"):
+            gives_it = judge_value(right, np.asarray(follows(*values), dtype=float)).right
+    except Exception as error:
+        raise DataError(
+            f"The `follows` of {name} fails on the right answers: {error!r}."
+        ) from error
+    if not gives_it:
+        raise DataError(f"The `follows` of {name} does not lead from the right answers to its own.")
 
 
 def _leading(numbers: Array | None) -> str:

@@ -1,14 +1,15 @@
 """What went into a value, and which things a question to be worked by hand does not allow."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 # In these dotted paths, "ps" is the assignment.
 REGRESSES = re.compile(
     r"(ols_widgets(?!\.(load|read|exercise|drill|assignment)$)"
     r"|ps(?!\.(data|table|vary|check|ask|name|student_id)\b)"
-    r"|statsmodels|sklearn|linearmodels|pingouin|pyfixest|rpy2"
+    r"|(statsmodels|sklearn)(?!.*\.(add_constant|add_trend|preprocessing|datasets)\b)"
+    r"|linearmodels|pingouin|pyfixest|rpy2"
     r"|(scipy|statistics)\b.*\.(linregress|curve_fit|odr|linear_regression))\b"
 )
 # What can reach any value without naming it.
@@ -26,6 +27,8 @@ class Origin:
 
     barred: the first thing that is not allowed by hand, as the student wrote it, or "".
     through: the variables on the way. typed: the numbers that stand in the code.
+    parts: those of a table's added columns, or of the items of a dict or tuple, by key.
+    rest: that of any other key, if it is not the whole's.
     """
 
     barred: str = ""
@@ -34,13 +37,27 @@ class Origin:
     is_rounded: bool = False
     through: frozenset[str] = frozenset()
     typed: frozenset[float] = frozenset()
+    parts: Mapping[object, "Origin"] = field(default_factory=dict)
+    rest: "Origin | None" = None
 
     def __or__(self, other: "Origin") -> "Origin":
-        return merged([self, other])
+        """This value and each of its parts, once the other has gone into them too."""
+        parts = {key: part | other for key, part in self.parts.items()}
+        return replace(merged([self, other]), parts=parts, rest=self.rest and self.rest | other)
+
+    def at(self, key: object) -> "Origin":
+        """A library's fit may stand in one column, for a check, and leave the others alone."""
+        return self.parts.get(key) or self.rest or merged([self])
+
+    def with_part(self, key: object, part: "Origin") -> "Origin":
+        rest = self.rest or merged([self])
+        return replace(merged([self, part]), parts={**self.parts, key: part}, rest=rest)
 
     @property
     def objection(self) -> str:
         """The end of a sentence on why this is not work by hand."""
+        if re.fullmatch(r"_[A-Za-z]\w*", self.barred):
+            return f"uses {self.barred}, which is the set-up's own. Type what your question says"
         return f"must be worked by hand, with NumPy, but it comes from {self.barred}"
 
 
@@ -55,6 +72,10 @@ def merged(origins: Iterable[Origin]) -> Origin:
         frozenset().union(*(part.through for part in parts)),
         frozenset().union(*(part.typed for part in parts)),
     )
+
+
+def made_of(parts: Mapping[object, Origin]) -> Origin:
+    return replace(merged(parts.values()), parts=parts)
 
 
 def origin_of_path(path: str, written: str) -> Origin:

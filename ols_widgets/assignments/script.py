@@ -50,6 +50,7 @@ class MarkedAnswer:
 @dataclass
 class Script:
     """`digits` is the fewest that earn a mark. `rubric` is what the marker of an essay is told.
+    If it `is_authors`, all its answers should be right, and a key that disagrees is at fault.
 
     steps: each marked answer as later ones may build on it, which is the right value unless the
     student's own is right or a real slip. slips: the latter's names. invented: those that are wrong
@@ -62,6 +63,7 @@ class Script:
     origin: Callable[[str], Origin]
     by_hand: Collection[str] = ()
     digits: int = 2
+    is_authors: bool = False
     marks: list[MarkedAnswer] = field(default_factory=list)
     rubric: str = ""
     steps: dict[str, Any] = field(default_factory=dict)

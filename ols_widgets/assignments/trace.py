@@ -19,13 +19,25 @@ from ols_widgets.assignments.origins import (
     ROUNDING,
     UNTRACEABLE,
     Origin,
+    made_of,
     merged,
     origin_of_path,
 )
 
 MOST_STEPS = 100_000  # for one cell, or one variable
 _TOO_INVOLVED = Origin(barred="code that is too involved to follow")
-_SIZES = {"len", "shape", "size", "ones_like", "zeros_like", "empty_like", "index"}
+_SIZES = {
+    "len",
+    "shape",
+    "size",
+    "ones_like",
+    "zeros_like",
+    "empty_like",
+    "index",
+    "n",
+    "k",
+    "nobs",
+}
 _CHANGING = {"append", "extend", "insert", "update", "add", "fill", "put", "setdefault"}
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -39,12 +51,11 @@ class Trace:
 
     def __init__(self) -> None:
         self._names: dict[str, _Meaning] = {}
-        self._added: dict[str, dict[object, Origin]] = {}  # the columns put into each table
         self._starred: list[str] = []
         self._steps = 0
         self._unnamed = Origin()  # what exec and its like may have set
         self._open_calls: list[_Function] = []
-        self._returned = Origin()
+        self._returned: list[Origin] = []
 
     def __getitem__(self, name: str) -> Origin:
         self._steps, self._open_calls, names = 0, [], self._names
@@ -86,7 +97,7 @@ class Trace:
         self._block(statements)
         for name, old in before.items():
             if isinstance(old, Origin) and isinstance(new := self._names[name], Origin):
-                self._names[name] = new if new is old else new | old
+                self._names[name] = new if new is old else _either([new, old])
 
     def _statement(self, node: ast.AST) -> None:
         match node:
@@ -104,7 +115,7 @@ class Trace:
             case ast.AugAssign(target=target, value=value):
                 self._set(target, self._of(target) | self._of(value))
             case ast.Return(value=ast.expr() as value):
-                self._returned |= self._of(value)
+                self._returned.append(self._of(value))
             case ast.Expr(value=value):
                 self._call_alone(value)
             case ast.For(target=target, iter=values, body=body, orelse=orelse):
@@ -136,9 +147,6 @@ class Trace:
 
     def _assign(self, target: ast.expr, value: ast.expr) -> None:
         match target, value:
-            case ast.Tuple(elts=names), ast.Tuple(elts=values) if len(names) == len(values):
-                for name, origin in zip(names, list(map(self._of, values)), strict=True):
-                    self._set(name, origin)
             case ast.Name(id=name), ast.Lambda() as function:
                 self._names[name] = function
             case ast.Name(id=name), ast.Call(func=called) if (
@@ -153,16 +161,17 @@ class Trace:
     def _set(self, target: ast.expr, origin: Origin) -> None:
         match target:
             case ast.Name(id=name):
-                self._added.pop(name, None)
                 self._names[name] = origin
             case ast.Tuple(elts=targets) | ast.List(elts=targets):
-                for one in targets:
-                    self._set(one, origin)
+                is_plain = not any(isinstance(one, ast.Starred) for one in targets)
+                for place, one in enumerate(targets):
+                    self._set(one, origin.at(place if is_plain else None))
             case ast.Starred(value=inner):
                 self._set(inner, origin)
-            case ast.Subscript(ast.Name(id=name), ast.Constant(str() as column)):
-                # A column that is added for a plot leaves the table's other columns as they were.
-                self._added.setdefault(name, {})[column] = origin
+            case ast.Subscript(ast.Name(id=name), ast.Constant(str() as column)) if isinstance(
+                table := self._names.get(name), Origin
+            ):
+                self._names[name] = table.with_part(column, origin)
             case _:
                 self._change(target, origin)
 
@@ -217,14 +226,35 @@ class Trace:
                 return Origin(typed=frozenset([float(number)]))
             case ast.Name(id=name):
                 return self._variable(name)
-            case ast.Subscript(ast.Name(id=name), ast.Constant(str() as column)):
-                return self._variable(name, [column])
-            case ast.Subscript(ast.Name(id=name), ast.List(elts=columns)) if all(
-                isinstance(column, ast.Constant) for column in columns
+            case ast.Subscript(value, ast.Constant(key)):
+                return self._of(value).at(key)
+            case ast.Subscript(value, ast.List(keys)) if all(
+                isinstance(k, ast.Constant) for k in keys
             ):
-                return self._variable(name, list(map(ast.literal_eval, columns)))
-            case ast.Attribute(ast.Name(id=name), column) if not hasattr(pd.DataFrame, column):
-                return self._variable(name, [column])
+                table = self._of(value)
+                return merged(table.at(ast.literal_eval(key)) for key in keys)
+            case ast.Attribute(value, column) if (
+                not hasattr(pd.DataFrame, column) and column not in _SIZES
+            ):
+                return self._of(value).at(column)
+            case ast.Tuple(items) if not any(isinstance(item, ast.Starred) for item in items):
+                return made_of(dict(enumerate(map(self._of, items))))
+            case ast.Dict(keys, items) if all(isinstance(key, ast.Constant) for key in keys):
+                return made_of(
+                    {
+                        ast.literal_eval(k): self._of(v)
+                        for k, v in zip(keys, items, strict=True)
+                        if k
+                    }
+                )
+            case ast.Call(ast.Name(id="dict"), [], named) if all(one.arg for one in named):
+                return made_of({one.arg: self._of(one.value) for one in named})
+            case ast.Call(ast.Attribute(attr="DataFrame"), [columns, *_]):
+                return self._of(columns)
+            case ast.Call(ast.Name(id=name), given, named) if isinstance(
+                self._names.get(name), _Function
+            ):
+                return self._variable(name) | merged(map(self._of, [*given, *named]))
             case ast.NamedExpr(target=target, value=value):
                 self._assign(target, value)
                 return self._of(target)
@@ -238,14 +268,12 @@ class Trace:
             return Origin()
         return replace(origin, is_rounded=True) if word in ROUNDING else origin
 
-    def _variable(self, name: str, columns: list[object] | None = None) -> Origin:
+    def _variable(self, name: str) -> Origin:
         meaning = self._names.get(name, self._unnamed)
         if isinstance(meaning, str):
             return self._of(ast.Name(name))
         origin = meaning if isinstance(meaning, Origin) else self._result_of(meaning)
-        added = self._added.get(name, {})
-        read = [added[column] for column in added if columns is None or column in columns]
-        return merged([origin, *read, Origin(through=frozenset([name]))])
+        return origin | Origin(through=frozenset([name]))
 
     def _comprehension(self, node: ast.expr, loops: list[ast.comprehension]) -> Origin:
         outer = dict(self._names)
@@ -275,9 +303,9 @@ class Trace:
     ) -> Origin:
         """What a function's body returns or, without `own` arguments, all that a class holds."""
         outer, returned = self._names, self._returned
-        self._names, self._returned = {**outer, **(own or {})}, Origin()
+        self._names, self._returned = {**outer, **(own or {})}, []
         self._block(body)
-        origin = self._returned
+        origin = _either(self._returned)
         for name, meaning in list(self._names.items()):
             if own is None and meaning is not outer.get(name):
                 origin |= self._variable(name)
@@ -286,6 +314,15 @@ class Trace:
                 outer |= {name: self._names[name] for name in node.names if name in self._names}
         self._names, self._returned = outer, returned
         return origin
+
+
+def _either(origins: list[Origin]) -> Origin:
+    """That of a value that may be any of these. It keeps the parts that all of them have."""
+    keys = set.intersection(*(set(origin.parts) for origin in origins)) if origins else ()
+    parts = {key: merged(origin.parts[key] for origin in origins) for key in keys}
+    rests = [origin.rest for origin in origins if origin.rest]
+    is_alike = len(rests) == len(origins) and all(len(one.parts) == len(keys) for one in origins)
+    return replace(merged(origins), parts=parts, rest=merged(rests) if rests and is_alike else None)
 
 
 def _last_word(node: ast.AST) -> str:

@@ -138,6 +138,8 @@ def mistakes_in(traps: Traps) -> list[tuple[Mistake, ArrayLike]]:
 def _mistake(trap: Mistake | str) -> Mistake:
     if isinstance(trap, Mistake):
         return trap
+    if not isinstance(trap, str):
+        raise DataError(f"traps go from a sentence to its value, but one starts with {trap!r}.")
     if re.fullmatch(r"\w+", trap) and trap not in MISTAKES:
         raise DataError(f"The trap {trap!r} is neither a mistake's key nor a sentence.")
     return MISTAKES.get(trap) or Mistake("other", "", trap)

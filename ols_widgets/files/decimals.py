@@ -23,7 +23,10 @@ def unsettled(columns: dict[int, Column], decimal: str | None, separator: str) -
     places = []
     for j, column in columns.items():
         own = proven_marks(column.written)
-        if column.mark and ((own or marks) != {column.mark} or (not own and _has_hundreds(column))):
+        if column.mark and (
+            (marks if decimal else own or marks) != {column.mark}
+            or (not own and _has_hundreds(column))
+        ):
             places.append(j)
     return places
 
@@ -51,10 +54,16 @@ def settle_mark(
         )
     mark, other = ".," if "." in possible else ",."
     is_borrowed = not own and not options.decimal
-    if not proven or (is_borrowed and mark in text and _may_be_thousands(column)):
+    grouped = rows_of(column.numbers(lambda number: number.doubtful and number.mark == other))
+    # One mistyped mark must not silently make thousands of all the other cells.
+    proofs = len(
+        rows_of(column.numbers(lambda number: not number.doubtful and number.mark == mark))
+    )
+    is_outvoted = len(grouped) > 2 * proofs and (bool(own) or (other, separator) == (".", ","))
+    is_unsure = is_outvoted or (is_borrowed and mark in text and _may_be_thousands(column))
+    if not proven or (is_unsure and not options.decimal):
         advice = f'For {readings[other]}, pass decimal="{other}" to ols.read.'
         findings.caution(f"{text} in {name} is read as {readings[mark]}. {advice}", name)
-    grouped = rows_of(column.numbers(lambda number: number.doubtful and number.mark == other))
     column.values[grouped] = np.round(column.values[grouped] * 1000)
 
 

@@ -62,6 +62,8 @@ class Findings:
         (self.caution if may_be_data else self.notes.append)(sentence)
 
     def caution(self, sentence: str, column: str | None = None) -> None:
+        if sentence in self.notes:
+            return
         self.notes.append(sentence)
         if column is None:
             self.cautions.append(sentence)

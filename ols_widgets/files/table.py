@@ -135,6 +135,12 @@ def _check_widths(
             "values, quotes around one that contains it, and NA for one that is missing. If the "
             "separator or the header is another, pass separator= or header_row=."
         )
+    for j in range(named, width):  # Every line ends in a separator, which a long row uses up.
+        spilt = _filled(rows, body, j)
+        if isinstance(body.columns[j], Column) and 0 < 5 * spilt.sum() <= len(spilt):
+            findings.caution(
+                f"{row_numbers(body.rows[spilt])} had a value beyond the named columns."
+            )
     if short.any():
         which = row_numbers(body.rows[short])
         findings.caution(f"{which} of the file had too few values; the last ones count as missing.")

@@ -15,6 +15,7 @@ from ols_widgets.files.options import Findings, Options
 from ols_widgets.files.rows import Grid
 
 _DOCUMENT = re.compile(r'\s*(<(!doctype|html|\?xml|table)|(\[\s*)?\{\s*"|%PDF|\{\\rtf)', re.I)
+_TALL_CELL = re.compile(r'(?<![^\n,;\t|])"(?![,;\t|\n])[^"\n]*\n[^"]*"(?![^\n,;\t|])')
 _OWN_SEPARATOR = "\x1f"
 
 
@@ -76,7 +77,8 @@ def _refuse_other_files(raw: bytes) -> None:
 
 def _separator(lines: list[str]) -> str:
     """The mark that leaves no numbers stuck together, fits the header and gives even rows."""
-    lines = [line for line in lines if re.search(r"[^\W_]", line)]
+    one_line_each = _TALL_CELL.sub('"cell"', "\n".join(lines)).split("\n")
+    lines = [line for line in one_line_each if re.search(r"[^\W_]", line)]
     data = [i for i, line in enumerate(lines) if re.match(r"(?!# ).*\d", line)]
     data = (
         data
@@ -101,14 +103,18 @@ def _separator(lines: list[str]) -> str:
 
 
 def _faults(mark: str, lines: list[str], sample: list[str]) -> tuple[bool, bool, int]:
-    """What speaks against a separator, the weightiest first."""
+    """What speaks against a separator, the weightiest first. A few uneven rows do not."""
     split = tokens if mark == " " else lambda line: line.split(mark)
     widths = [len(split(line)) for line in sample]
     width = mode(width for width in widths[::-1] if width > 1 or mark == " ")
     stuck = [line for line in sample if any(_is_stuck(c, mark) for c in split(line[:400]))]
     headers = [split(line) for line in lines if mark != " " or not re.search(r"[,;|]\S", line)]
     has_header = any(len(cells) == width and _may_be_names(cells) for cells in headers)
-    return 2 * len(stuck) >= len(sample), not has_header, -widths.count(width)
+    return (
+        2 * len(stuck) >= len(sample),
+        not has_header,
+        -min(widths.count(width), 3 * len(widths) // 4 + 1),
+    )
 
 
 def _is_stuck(cell: str, mark: str) -> bool:

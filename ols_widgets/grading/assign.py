@@ -36,7 +36,7 @@ def assign(
 
     `code` is the course's code, for a release that another course folder made.
     """
-    source = _located(source)
+    source = _located(source, course)
     name = source.stem
     if not re.fullmatch(r"\w([\w .-]*\w)?", name) or folder_name(name) != name:
         raise DataError(f"Rename {source.name}: use only letters, digits, spaces, dots and dashes.")
@@ -65,13 +65,16 @@ def assign(
         return paper, _changed_points(shelf, before, paper) if before else []
 
 
-def _located(source: Path) -> Path:
-    """The source at this path, or else the bundled one of this name."""
+def _located(source: Path, course: Course) -> Path:
+    """The source at this path, or of this name: the course's own copy, or else the bundled one."""
     bundled = {path.stem: path for path in (shipped("notebooks") / "instructor").glob("*.ipynb")}
     if source.is_file():
         return source
-    if (name := str(source).casefold().removesuffix(".ipynb")) in bundled:
-        return bundled[name]
+    name = str(source).removesuffix(".ipynb")
+    if name in course.assigned and (own := Shelf(course, name).source).is_file():
+        return own  # It may have been corrected.
+    if name.casefold() in bundled:
+        return bundled[name.casefold()]
     names = ", ".join(sorted(bundled))
     raise DataError(f"There is no file {source}. Give a notebook's path, or one of {names}.")
 

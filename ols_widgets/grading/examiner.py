@@ -18,7 +18,7 @@ import numpy as np
 from ols_widgets.assignments.assignment import Assignment, Sitting, being_marked
 from ols_widgets.assignments.code import parsed, statements_in
 from ols_widgets.assignments.origins import Origin
-from ols_widgets.assignments.script import MarkedAnswer
+from ols_widgets.assignments.script import MarkedAnswer, Script
 from ols_widgets.errors import DataError
 from ols_widgets.grading.paper import Paper, Part
 from ols_widgets.grading.result import Outcome
@@ -110,14 +110,15 @@ class Examiner:
                 self.asked[question.name] = "\n\n".join(map(repr, assignment.asked))
                 assignment.asked.clear()
             if assignment.script.rubric and question.role == "written":
-                self.rubrics[question.name], assignment.script.rubric = assignment.script.rubric, ""
+                self.rubrics[question.name] = _rubric(assignment.script)
+                assignment.script.rubric = ""
 
     def outcome(self, test: Part, student: StudentVariables) -> Outcome:
         """As in nbgrader, a test earns all its points, the number that it ends with, or nothing."""
         marks: list[MarkedAnswer] = []
         for assignment in self.assignments:
             assignment.script.variables, assignment.script.marks = student, marks
-            assignment.script.origin = student.origin
+            assignment.script.origin, assignment.script.is_authors = student.origin, self._strict
         self._scope.student, self._scope.read = student, set()
         try:
             value = _evaluate(test.source, self._scope)
@@ -162,6 +163,8 @@ class Examiner:
             _evaluate(part.source, self._scope)
         except Exception as error:
             # In an ordinary nbgrader assignment such a cell may go on from the student's work.
+            if self._paper.asks_for_id and isinstance(error, DataError):
+                raise DataError(f"The read-only cell {part.name!r} fails. {error}") from error
             if self._paper.asks_for_id:
                 raise DataError(
                     f"The read-only cell {part.name!r} fails on the data of "
@@ -187,6 +190,14 @@ def examining(paper: Paper, student_id: str, strict: bool = False) -> Iterator[E
         for module in list(sys.modules) if packages else ():
             if module.partition(".")[0] in packages:
                 del sys.modules[module]
+
+
+def _rubric(script: Script) -> str:
+    if not (wrong := [name for name in script.steps if name in script.slips | script.invented]):
+        return script.rubric
+    return (
+        f"{script.rubric}\n\nThis student's numbers may differ, from errors in {', '.join(wrong)}."
+    )
 
 
 def _evaluate(source: str, scope: Scope) -> object:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
@@ -45,25 +45,32 @@ def identical(results: Mapping[str, Result], question: str) -> list[list[str]]:
 def right_for_a_classmate(
     results: Mapping[str, Result], points: Mapping[str, float]
 ) -> Iterator[tuple[str, str, list[str], list[str]]]:
-    """A student, a classmate, and what is wrong for the one but right for the other.
+    """A student, the nearest classmate, and what is wrong for the one but right for the other.
 
     That is first the variables that have the same numbers, and then the tests with the same code.
     """
-    owners = defaultdict(list)
+    right = {student: set(_right_signs(result, points)) for student, result in results.items()}
+    owners, twins = defaultdict(list), defaultdict(list)
     for student, result in results.items():
-        for sign in set(_right_signs(result, points)):
+        twins[_all_code(result, points)].append(student)
+        for sign in right[student]:
             owners[sign].append(student)
     for student, result in results.items():
-        matches = defaultdict(list)
-        for sign in dict.fromkeys(_wrong_signs(result, points)):
-            for classmate in owners[sign] if len(owners[sign]) <= MOST_OWNERS else ():
-                matches[classmate].append(sign)
-        counts = Counter({classmate: len(signs) for classmate, signs in matches.items()})
-        for classmate, count in counts.most_common(MOST_OWNERS):
-            if classmate != student and count >= FEWEST_MATCHES:
-                values = [name for kind, name, _ in matches[classmate] if kind == "value"]
-                tests = [name for kind, name, _ in matches[classmate] if kind == "code"]
-                yield student, classmate, values, tests
+        wrong = list(dict.fromkeys(_wrong_signs(result, points)))
+        # Each classmate who has something rare in common, or else the same code throughout.
+        near = [one for sign in wrong if len(owners[sign]) <= MOST_OWNERS for one in owners[sign]]
+        near += twins[_all_code(result, points)] if any(_all_code(result, points)) else []
+        matches = {one: [sign for sign in wrong if sign in right[one]] for one in near}
+        matches.pop(student, None)
+        classmate = max(matches, key=lambda one: len(matches[one]), default=None)
+        if classmate and len(matches[classmate]) >= FEWEST_MATCHES:
+            values = [name for kind, name, _ in matches[classmate] if kind == "value"]
+            tests = [name for kind, name, _ in matches[classmate] if kind == "code"]
+            yield student, classmate, values, tests
+
+
+def _all_code(result: Result, points: Mapping[str, float]) -> tuple[str, ...]:
+    return tuple(result.work.get(test, "") for test in points)
 
 
 def _right_signs(result: Result, points: Mapping[str, float]) -> Iterator[_Sign]:

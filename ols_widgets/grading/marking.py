@@ -282,7 +282,8 @@ def _answered_by_the_key(paper: Paper, student_id: str) -> Result:
         return Result(str(error))
     forms = {name: form for one in examiner.assignments for name, form in one.forms.items()}
     for name, form in forms.items():
-        result.errors += _self_check(name, answers.get(name), form)
+        unmarked = [f"{name} is in answers, but no test marks it."]
+        result.errors += _self_check(name, answers[name], form) if name in answers else unmarked
     result.errors += [
         f"{name} is marked, but is not in answers." for name in answers.keys() - forms
     ]

@@ -1,7 +1,7 @@
 """Named NumPy columns: what the widgets open on, and what `load` gives where there is no pandas."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -14,8 +14,34 @@ from ols_widgets.tables import Report, Table, number
 _ROWS_SHOWN = 10
 
 
+def _lacking(kind: str, name: str) -> AttributeError:
+    return AttributeError(
+        f"This {kind} has no .{name}, since the page has no pandas. Take a column with brackets, "
+        "or an array with .to_numpy(), and go on with NumPy; or do this in JupyterLab."
+    )
+
+
+def _over_present(function: Callable[..., Any], **usual: int) -> Callable[..., Any]:
+    """A method that passes over missing values and has pandas' defaults."""
+
+    def method(column: "PlainColumn", *given: Any, **named: Any) -> Any:
+        return function(column.to_numpy()[column.notna()], *given, **usual | named)
+
+    return method
+
+
 class PlainColumn(np.ndarray):
-    """An array that also answers `to_numpy()`, as the columns in the chapters' code do."""
+    """An array whose methods give what those of a pandas Series do, so far as it has them."""
+
+    sum, mean, median = _over_present(np.sum), _over_present(np.mean), _over_present(np.median)
+    min, max = _over_present(np.min), _over_present(np.max)
+    var, std = _over_present(np.var, ddof=1), _over_present(np.std, ddof=1)
+
+    def isna(self) -> Array:
+        return np.array([is_gap(cell) for cell in self.tolist()], bool)
+
+    def notna(self) -> Array:
+        return ~self.isna()
 
     def to_numpy(self, dtype: DTypeLike | None = None) -> Array:
         return np.array(self, dtype)
@@ -25,8 +51,16 @@ class PlainColumn(np.ndarray):
         return self.to_numpy()
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        """A sum or a mean is a plain number."""
-        return np.asarray(array)[()] if return_scalar else array.view(PlainColumn)
+        """As in pandas, only work that goes entry by entry gives a column again."""
+        is_column = context and context[0] is not np.matmul and array.shape == self.shape
+        return array.view(PlainColumn) if is_column else np.asarray(array)[()]
+
+    def __getitem__(self, key: Any) -> Any:
+        picked = np.asarray(self)[key]
+        return picked.view(PlainColumn) if np.ndim(picked) == 1 else picked
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _lacking("column", name)
 
     def __repr__(self) -> str:
         return repr(self.to_numpy())
@@ -74,13 +108,23 @@ class PlainFrame:
             raise DataError(f"{name!r} needs {len(self)} values, but has shape {np.shape(values)}.")
         self._columns[name] = np.array(np.broadcast_to(values, len(self)))
 
+    def copy(self) -> "PlainFrame":
+        return self[self.columns]
+
+    @property
+    def T(self) -> Array:
+        return self.to_numpy().T
+
+    def __matmul__(self, other: ArrayLike) -> Array:
+        return self.to_numpy() @ np.asarray(other)
+
     def head(self, n: int = 5) -> "PlainFrame":
         return self[:n]
 
     def dropna(self, subset: str | Iterable[Hashable] | None = None) -> "PlainFrame":
         """The rows that have a value in each of these columns, or else in all."""
         names = [subset] if isinstance(subset, str) else subset or self.columns
-        has_value = [[not is_gap(cell) for cell in self[name]] for name in names]
+        has_value = [self[name].notna() for name in names]
         return self[np.all(has_value, axis=0)]
 
     def to_numpy(self, dtype: DTypeLike | None = None) -> Array:
@@ -96,10 +140,7 @@ class PlainFrame:
     def __getattr__(self, name: str) -> PlainColumn:
         if name in vars(self).get("_columns", ()):
             return self[name]
-        raise AttributeError(
-            f"This table has no .{name}, since it is no pandas frame. Take a column with brackets, "
-            'as in data["name"], and go on with NumPy; or do this in JupyterLab.'
-        )
+        raise _lacking("table", name)
 
     def _report(self) -> Report:
         top = zip(self.index[:_ROWS_SHOWN], *self._columns.values(), strict=False)

@@ -1,6 +1,8 @@
 """Every number on a printout comes from other numbers on it."""
 
+from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 from ols_widgets.core.fit import Fit
 from ols_widgets.drawing.scene import Scene
@@ -34,7 +36,7 @@ class Printout(Explorer):
             self.fit = data
         else:
             self.fit = models.any_columns(data, y, xs, models.BANK).fit()
-        self._report = cache(lambda style: STYLES[style](self.fit))
+        self._report = cache(lambda style: _with_own_titles(STYLES[style](self.fit)))
         self._printed = cache(lambda style: self._report(style).keyed())
         chooser = controls.menu("Printed as", STYLES, styles.index(style.lower()))
         self._first = f"se:{self.fit.k - 1}"
@@ -54,6 +56,15 @@ class Printout(Explorer):
         message, sources = explain(self.fit, key, self._printed(values["style"]))
         roles = dict.fromkeys(sources, "source") | {key: "chosen"}
         return Scene((), message, report.tables, report.notes, roles, height=350)
+
+
+def _with_own_titles(report: Report) -> Report:
+    """Here tables stand side by side, so the second half of a panel must say whose it is."""
+    tables = list(report.tables)
+    for place, (before, table) in enumerate(pairwise(report.tables), start=1):
+        if before.title.startswith("Panel") and not table.title.startswith("Panel"):
+            tables[place] = replace(table, title=f"{before.title.partition(':')[0]}, continued")
+    return Report(tables, report.notes)
 
 
 def _entries(report: Report) -> list[tuple[str, str]]:

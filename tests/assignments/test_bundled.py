@@ -97,6 +97,7 @@ def test_a_term_with_a_bundled_set(tmp_path):
     assert re.findall(r"s00\d", sections["Identical written answers"]) == [ann.id, bo.id]
     assert re.findall(r"s00\d", sections["Right for a classmate&#x27;s version"]) == [bo.id, ann.id]
     assert rows[bo.id]["status"] == "graded"
+    assert re.findall(r"s00\d", sections["Not worked by hand"]) == [di.id]
 
     shown = json.loads((course / f"autograded/{ann.id}/ps4/ps4.ipynb").read_bytes())["cells"]
     (rubric,) = (cell["source"] for cell in shown if "For the marker only" in cell["source"])
@@ -106,6 +107,12 @@ def test_a_term_with_a_bundled_set(tmp_path):
     feedback = (course / f"feedback/{ann.id}/ps4/ps4.html").read_text(encoding="utf-8")
     assert "Model Crossproducts" in feedback
     assert "marker" not in feedback and f"{names['se_mean']:.4g}," not in feedback
+
+    # By its name, a set that has been corrected keeps its correction.
+    own = course / "source/ps4/ps4.ipynb"
+    own.write_bytes(own.read_bytes().replace(b"about an hour", b"two hours"))
+    assert command("assign", "ps4", "--course", course) == 0
+    assert b"two hours" in release.read_bytes()
 
     # A course folder that was lost is made again from the code in a student's notebook.
     again = tmp_path / "again"
@@ -119,7 +126,14 @@ def test_a_term_with_a_bundled_set(tmp_path):
         ('"interval": 2', '"interval": 3', "interval should be a vector of 3"),
         ('3 * key.mark("interval"', '2 * key.mark("interval"', "earns 2 of 3"),
         ('("r2_adjusted", "the', '("adjusted", "the', "no quantity called 'adjusted'"),
-        ('key.mark_value("spread"', 'key.mark_value("spraed"', "spread is not answered"),
+        ('key.mark_value("spread"', 'key.mark_value("spraed"', "spread is in answers, but no"),
+        (
+            "corrected, traps)",
+            "corrected, traps, lambda s2: s2)",
+            "follows` of spread does not lead",
+        ),
+        ("corrected, traps)", "corrected, traps, lambda b: b[2])", "fails on the right answers"),
+        ('ps.ask(f"The diameter', 'ps.ask("The diameter', "Put an f"),
     ],
 )
 def test_assign_proves_full_marks_without_solutions(old, new, message, tmp_path):

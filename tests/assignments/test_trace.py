@@ -57,6 +57,11 @@ def origin(*cells):
         ("trees['e'] = ols.fit(X, y).e\nb = trees['e']", "ols.fit"),
         ("trees['e'] = ols.fit(X, y).e\nb = trees.e", "ols.fit"),
         ("b = ols.fit(X, y).b\nif False:\n    b = 0", "ols.fit"),
+        (f"def both(X, y):\n    return {SOLVE}, ols.fit(X, y).b\nc, b = both(X, y)", "ols.fit"),
+        (f"both = {{'mine': {SOLVE}, 'theirs': ols.fit(X, y).b}}\nb = both['theirs']", "ols.fit"),
+        ("both = 0, ols.fit(X, y).b\nb = both[-1]", "ols.fit"),
+        ("both = 0, ols.fit(X, y).b\nb = both[::-1][0]", "ols.fit"),
+        ("def f(pair):\n    return pair[1], 0\nb, c = f((0, ols.fit(X, y).b))", "ols.fit"),
         ("print(b := ols.fit(X, y).b)", "ols.fit"),
         ("%time b = ols.fit(X, y).b", "ols.fit"),
         ("ols.fit(X, y).b\nb = _", "_"),
@@ -87,6 +92,11 @@ def test_a_library_is_seen_however_it_is_reached(code, barred):
         f"%matplotlib inline\nnp.linalg?\nfor i in range(2):\n    !ls\n    b = {SOLVE}",
         "from numpy import *\nfrom ols_widgets import *\nb = linalg.solve(X.T @ X, dot(X.T, y))",
         "b = ps.data.DBH.mean()",
+        f"import statsmodels.api as sm\nX = sm.add_constant(trees[['DBH']])\nb = {SOLVE}",
+        f"import pandas as pd\nt = pd.DataFrame(dict(a={SOLVE}, c=ols.fit(X, y).b))\nb = t.a",
+        f"both = {{'mine': {SOLVE}, 'theirs': ols.fit(X, y).b}}\nb = both['mine']",
+        f"def both(X, y):\n    return {SOLVE}, ols.fit(X, y).b\nb, check = both(X, y)",
+        "fit = ols.fit(X, y)\nb = np.eye(fit.n) @ y",
     ],
 )
 def test_work_by_hand_is_not_accused_even_if_a_library_checks_it(code):

@@ -93,3 +93,12 @@ def test_nist_under_pyodide_within_a_digit_of_the_ceiling(page, host):
         for part, ours in zip(("b", "se", "s"), json.loads(printed), strict=True):
             best, truth = getattr(ceiling, part), getattr(certified, part)
             assert digits(ours, truth) >= digits(best, truth) - 1, (name, part)
+
+
+def test_a_second_tab_follows_the_first_and_does_not_overwrite_it(page, host):
+    second = page.context.new_page()
+    for tab in (page, second):
+        tab.goto(f"{host.url}03_least_squares.html")
+    page.locator("#three-steps textarea").fill(PLANT)
+    expect(second.locator("#three-steps textarea")).to_have_value(PLANT)
+    second.close()

@@ -66,6 +66,13 @@ def test_search_finds_words_formulas_and_equations_and_no_solutions(page, host):
     for words, address in [("(3.22)", "06_"), ("Hessian x'x", "03_"), ("AMMONIA stack", "#")]:
         page.get_by_role("searchbox").fill(words)
         expect(first).to_have_attribute("href", re.compile(address))
+    for words, address in [
+        ("R^2", "07_"),
+        ("multicollinearity", "12_"),
+        ("heteroscedastic", "13_"),
+    ]:
+        page.get_by_role("searchbox").fill(words)
+        expect(page.locator(f"#results a[href^='{address}']").first).to_be_visible()
     page.get_by_role("searchbox").fill("X_plant.T")
     expect(page.locator("#count")).to_contain_text("Nothing")
     assert not any("python-" in path for path, _ in host.sent)

@@ -195,3 +195,37 @@ def test_an_open_quote_far_down_is_named(read_text, below):
     for last in ("", '"d,4\n'):
         with pytest.raises(ols.DataError, match="quote that opens in row 602 "):
             read_text("n,x\n" + "a,1\nb,2\n" * 300 + '"c,3\n' + "a,1\n" * below + last)
+
+
+def read_text(tmp_path, text, **options):
+    (tmp_path / "data.csv").write_text(text, encoding="utf-8")
+    return ols.read(tmp_path / "data.csv", **options)
+
+
+@pytest.mark.parametrize("rows", [4, 5000])
+def test_a_stated_decimal_mark_holds_at_any_length(tmp_path, rows):
+    text = "x,y\n" + "".join(f"{i % 89},1.{100 + i % 800}\n" for i in range(rows)) + "3,12.5\n"
+    assert read_text(tmp_path, text, decimal=",")["y"][0] == 1100
+
+
+@pytest.mark.parametrize("stray", ['3,"2,5"', '"3,5",3.333'])
+def test_one_mistyped_mark_does_not_silently_make_thousands(tmp_path, stray):
+    data = read_text(tmp_path, f"x,y\n1,1.111\n2,2.222\n{stray}\n4,4.444\n5,5.125\n")
+    assert 'For 1.111, pass decimal="."' in " ".join(ols.regress(data, "y", ["x"]).notes)
+
+
+def test_one_odd_row_does_not_turn_tabs_into_spaces(tmp_path):
+    rows = [f"{i}\t{i * i}\t{i % 3}\n" for i in range(11)]
+    data = read_text(tmp_path, "".join(["x\ty\tz\n", *rows[:6], "1 200\t5\n", *rows[6:]]))
+    assert data.loc[6, ["x", "y"]].tolist() == [1200, 5]
+
+
+def test_cells_of_several_lines_do_not_hide_the_separator(tmp_path):
+    rows = '"12 High St\nLeeds";"0,5";"0,25"\n"York";"1,5";"1,25"\n' * 15
+    assert read_text(tmp_path, f'"a";"b";"c"\n{rows}')["c"].sum() == 22.5
+
+
+def test_a_long_row_shows_though_every_line_ends_in_a_separator(tmp_path):
+    rows = "".join(f"P,{i},{i * i % 7},\n" for i in range(12))
+    data = read_text(tmp_path, f"g,x,y,\n{rows}Q,1,200,6\n{rows}")
+    assert "Row 14 had a value beyond" in " ".join(ols.regress(data, "y", ["x"]).notes)

@@ -35,6 +35,7 @@ def class_page(overview: Overview) -> str:
         "For the LMS": _lms(overview),
         "Points lost to errors": _errors(overview, having(ERRORS)),
         "Remarks that cost no points": _notes([one for one in having(GRADED) if one.remarks]),
+        "Not worked by hand": _not_by_hand(marked),
         "Identical written answers": _identical(overview, marked),
         "Right for a classmate's version": _borrowed(overview, marked),
         "Several attempts": [
@@ -198,17 +199,27 @@ def _spread(overview: Overview, marked: list[Standing]) -> list[str]:
 
 def _mistakes(marked: list[Standing]) -> list[str]:
     made: Counter[str] = Counter()
-    told: dict[str, str] = {}
+    told: dict[str, tuple[str, str]] = {}
     for standing in marked:
-        # An author's trap that is only a sentence has no title.
         named = [mark for mark in standing.result.marks if mark.mistake]
-        own = {mark.mistake_title or mark.message.split(". ")[0]: mark.message for mark in named}
+        # A trap that is only a sentence has no title, and goes by that sentence.
+        own = {mark.mistake_title or mark.message: mark for mark in named}
         made.update(sorted(own))
-        told = own | told
+        for key, mark in own.items():
+            said = mark.mistake_title or f"A slip in {mark.name}", mark.message
+            told[key] = min(told.get(key, said), said, key=lambda pair: len(pair[1]))
     rows: list[Sequence[str]] = [
-        (title, str(count), told[title]) for title, count in made.most_common()
+        (told[key][0], str(count), told[key][1]) for key, count in made.most_common()
     ]
     return _table(("Mistake", "Students", "What they were told"), rows)
+
+
+def _not_by_hand(marked: list[Standing]) -> list[str]:
+    rows: list[Sequence[str]] = []
+    for standing in marked:
+        if refused := [mark for mark in standing.result.marks if mark.status == "not by hand"]:
+            rows.append((_who(standing), ", ".join(m.name for m in refused), refused[0].message))
+    return _table(("Student", "Answers that earned nothing", "Why, for the first"), rows)
 
 
 def _questions(overview: Overview, marked: list[Standing]) -> list[str]:

@@ -48,7 +48,20 @@ class Numeral(NamedTuple):
         letters = np.frombuffer(raw, np.uint8).reshape(len(cells), -1)
         groups = b"' .,".replace(self.mark.encode(), b"")
         digits = letters[:, slice(*self.span)].tobytes().translate(_AS_PYTHON, groups)
-        return self.sign * np.frombuffer(digits, f"S{len(digits) // len(letters)}").astype(float)
+        return self.sign * _floats(np.frombuffer(digits, np.uint8).reshape(len(cells), -1))
+
+
+def _floats(letters: Array) -> Array:
+    """Rows of ASCII, written alike. Up to 15 digits, one division rounds as float() does."""
+    first = letters[0].tobytes()
+    whole, _, decimals = first.partition(b".")
+    if not (whole + decimals).isdigit() or len(first) > 15:
+        return letters.view(f"S{len(first)}").ravel().astype(float)
+    number = np.zeros(len(letters))
+    for place in range(len(first)):
+        if place != len(whole):
+            number = number * 10 + (letters[:, place] - ord("0"))
+    return number / 10 ** len(decimals)
 
 
 @lru_cache(4096)

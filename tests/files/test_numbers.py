@@ -193,3 +193,12 @@ def test_random_numbers_in_random_dress(read_text):
 def test_an_accent_far_down_the_file(read_text):
     data = read_text("n,x\n" + "a,1\nb,2\n" * 20_000 + "é,3\n", "cp1252")
     assert data["n"].iloc[-1] == "é"
+
+
+def test_prices_of_any_length_are_the_floats_nearest_to_their_digits(tmp_path):
+    random = np.random.default_rng(0)
+    wholes, cents = (random.integers(10 ** random.integers(1, 11, 3000)) for _ in range(2))
+    typed = [f"{whole}.{cent}" for whole, cent in zip(wholes, cents, strict=True)]
+    path = tmp_path / "prices.csv"
+    path.write_text("".join(["price\n", *(f"${text}\n" for text in typed)]), encoding="utf-8")
+    assert ols.read(path, total_row=False)["price"].tolist() == list(map(float, typed))

@@ -7,6 +7,7 @@ import numpy as np
 from ols_widgets.core.arrays import Array
 from ols_widgets.errors import AmbiguousFile
 from ols_widgets.files.cells import NUMBER, WORD, rows_of
+from ols_widgets.files.header import YEAR
 from ols_widgets.files.options import Findings
 from ols_widgets.files.rows import Body, FileRows, Row, row_numbers
 
@@ -26,7 +27,8 @@ def data_rows(rows: FileRows, body: Body, header: list[Row], findings: Findings)
     if not rows.options.last_row:
         _refuse_second_table(rows, wordy, used[-1] + 1)
         notes = _notes(rows, used)
-    inside = [row for row in wordy if not notes or row.index < notes[0].index]
+    suspects = sorted([*wordy, *_like_the_header(rows, body, header)], key=lambda row: row.index)
+    inside = [row for row in suspects if not notes or row.index < notes[0].index]
     headings = [row for row in inside if _is_heading(rows, row, header)]
     if headings:
         shown = headings[0].line
@@ -51,6 +53,16 @@ def _without_numbers(rows: FileRows, body: Body) -> tuple[Array, Array]:
     for cells in (cells for j, cells in enumerate(body.columns) if j in rows.wordy):
         empty = empty[[not cell[:1].isalnum() for cell in cells[empty].tolist()]]
     return empty, wordy
+
+
+def _like_the_header(rows: FileRows, body: Body, header: list[Row]) -> list[Row]:
+    """The rows that repeat a header which has years for names."""
+    names = header[-1].texts if header else []
+    numbered = [j for j in rows.numeric if j < len(names) and YEAR.fullmatch(names[j])]
+    is_alike = np.full(len(body.rows) if numbered else 0, True)
+    for j in numbered:
+        is_alike &= body.columns[j].values == int(names[j])
+    return [row for i in body.rows[np.flatnonzero(is_alike)] if (row := rows[i]).texts == names]
 
 
 def _is_heading(rows: FileRows, row: Row, header: list[Row]) -> bool:
@@ -115,7 +127,8 @@ def _is_note(rows: FileRows, row: Row, is_apart: bool, is_sentence: bool) -> boo
     if row.kinds[row.places[0]] != WORD:
         return bool(is_apart and words and filled == 2)  # A numbered footnote.
     if rows.is_remark(row) or _NOTE.match(row.label):
-        return not (rows.is_full(row) and numbers > 1)
+        has_colon = row.label.split()[0].endswith(":") and not rows.is_remark(row)
+        return has_colon or not (rows.is_full(row) and numbers > 1)
     if rows.is_full(row) or (row.is_unsplit and not is_apart):
         return False
     if filled == 1:

@@ -97,8 +97,8 @@ class Delimited(Grid):
     def _pieces(self, pool: ThreadPoolExecutor, plan: Plan, cuts: list[int]) -> list[Any]:
         """Every piece, parsed. A cut inside a cell of several lines fails, and is left out."""
         piece = partial(self._piece, plan)
-        with suppress(OpenQuote):
-            return list(pool.map(piece, cuts[:-1], cuts[1:]))
+        with suppress(OpenQuote):  # The end comes first: it is all Python, which overlaps well.
+            return list(pool.map(piece, cuts[-2::-1], cuts[:0:-1]))[::-1]
         quotes = np.cumsum([self.raw.count(self.quote.encode(), *ends) for ends in pairwise(cuts)])
         even = [cuts[0], *compress(cuts[1:-1], quotes % 2 == 0), cuts[-1]]
         with suppress(OpenQuote):
@@ -174,7 +174,9 @@ class Delimited(Grid):
         ends = np.flatnonzero(letters == ord("\n"))
         if len(ends) > len(parsed[0]) + 1:
             ends = ends[self._last_lines(raw, plan)]
-        lengths = np.add.reduceat(letters == ord(self.delimiter), ends[:-1], dtype=np.int32) + 1
+        is_separator = (letters == ord(self.delimiter)).view(np.uint8)
+        counter = np.min_scalar_type(np.diff(ends).max(initial=0))  # Bytes add up quickest.
+        lengths = np.add.reduceat(is_separator, ends[:-1], dtype=counter).astype(np.int32) + 1
         if self.quote.encode() in raw:
             lengths -= sum(_counts(c, self.delimiter) for c in parsed if c.dtype.kind in "SO")
         return lengths, ends[1:] + 1

@@ -229,3 +229,16 @@ def test_a_long_row_shows_though_every_line_ends_in_a_separator(tmp_path):
     rows = "".join(f"P,{i},{i * i % 7},\n" for i in range(12))
     data = read_text(tmp_path, f"g,x,y,\n{rows}Q,1,200,6\n{rows}")
     assert "Row 14 had a value beyond" in " ".join(ols.regress(data, "y", ["x"]).notes)
+
+
+def test_a_header_of_years_that_is_repeated_is_no_row_of_data(tmp_path):
+    part = "c,2020,2021\n" + "".join(f"C{i},{i},{i * i % 7}\n" for i in range(9))
+    data = read_text(tmp_path, part + part)
+    assert (len(data), data["2020"].max()) == (18, 8)
+
+
+def test_a_note_that_ends_in_numbers_is_no_row_of_data(tmp_path):
+    rows = "".join(f"C{i},{i},{i * i % 7}\n" for i in range(9))
+    data = read_text(tmp_path, f"g,x,y\n{rows}Note: waves 2019,2020,2021\n")
+    assert "Note: waves" in " ".join(ols.regress(data, "y", ["x"]).notes)
+    assert len(data) == 9

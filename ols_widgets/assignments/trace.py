@@ -76,9 +76,11 @@ class Trace:
         except RecursionError:
             self._unnamed |= _TOO_INVOLVED
         for name, meaning in list(self._names.items()) if is_set_up else ():
-            if name.startswith("_") and name not in before and not is_authors:
+            if meaning is before.get(name):
+                continue
+            if name.startswith("_") and not is_authors:
                 self._names[name] = Origin(barred=name)
-            elif isinstance(meaning, Origin) and meaning is not before.get(name):
+            elif isinstance(meaning, Origin):
                 self._names[name] = Origin(has_data=meaning.has_data)
 
     def _block(self, statements: Iterable[ast.AST]) -> None:

@@ -115,3 +115,11 @@ def test_code_that_would_take_for_ever_to_follow_is_cut_short():
     assert "too involved" in origin("def f0():\n    return 1", *chain, "b = f60").barred
     assert "too involved" in origin("def f0():\n    return 1", *chain, "b = f60()").barred
     assert not origin(f"b = {[0.5] * 100_000}", f"b = {SOLVE}").barred
+
+
+def test_running_the_set_up_again_frees_none_of_its_own_names():
+    trace = Trace()
+    for _ in range(2):
+        trace.follow(SET_UP, is_set_up=True)
+        trace.follow(f"{ARRAYS}\nb = trees[_x]")
+        assert (trace["b"].barred, trace["y"].barred) == ("_x", "")
